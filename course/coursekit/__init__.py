@@ -1,0 +1,6 @@
+"""What a student's notebook uses: checks, verified derivations, figures and data."""
+
+from coursekit.derivation import FalseLine, derive
+from coursekit.notation import frac, named, plus, sigma, times
+
+__all__ = ["FalseLine", "derive", "frac", "named", "plus", "sigma", "times"]

@@ -1,0 +1,81 @@
+"""How a figure reaches the page: as a still `Plot`, or as an `Explorer` with controls."""
+
+import io
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets as widgets
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+
+def png(figure: Figure) -> bytes:
+    """A palette PNG: a third of the size of Matplotlib's own, which keeps stored lessons small."""
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    image = Image.frombytes("RGBA", size, pixels).convert("RGB")
+    packed = io.BytesIO()
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(packed, "png")
+    return packed.getvalue()
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A figure that shows itself as the last line of a cell."""
+
+    figure: Figure
+    description: str  # for readers who cannot see the picture
+
+    def __repr__(self) -> str:
+        return self.description
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, str]]:
+        return png(self.figure), {"alt": self.description}
+
+
+class Explorer:
+    """A figure with controls. Where there is no kernel, its first picture stands in for it.
+
+    `update` takes each control's value by name and changes the figure's artists in place, which is
+    several times quicker than drawing a new figure. `panel` arranges the controls, if a plain
+    column will not do.
+    """
+
+    def __init__(
+        self,
+        figure: Figure,
+        description: str,
+        update: Callable[..., None],
+        controls: Mapping[str, widgets.ValueWidget],
+        panel: widgets.Widget | None = None,
+    ) -> None:
+        self.figure, self.description = figure, description
+        self.update, self.controls = update, controls
+        self.image = widgets.Image(format="png", layout={"max_width": "100%"})
+        self.redraw()
+        figure.set_layout_engine("none")  # or the axes would jump as the labels change
+        for control in controls.values():
+            control.observe(self.redraw, names="value")
+        panel = panel or widgets.VBox(list(controls.values()))
+        self.widget = widgets.VBox([panel, self.image], layout={"align_items": "flex-start"})
+
+    def redraw(self, _change: object = None) -> None:
+        self.update(**{name: control.value for name, control in self.controls.items()})
+        self.image.value = png(self.figure)
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        still = {"image/png": bytes(self.image.value), "text/plain": self.description}
+        alt = {"image/png": {"alt": self.description}}
+        return self.widget._repr_mimebundle_(**options) | still, alt
+
+
+def slider(label: str, value: float, low: float, high: float, step: float = 0.1) -> widgets.Widget:
+    return widgets.FloatSlider(
+        value=value,
+        min=low,
+        max=high,
+        step=step,
+        description=label,
+        style={"description_width": "initial"},
+    )
