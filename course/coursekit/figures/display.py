@@ -11,12 +11,15 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 
+def _render(figure: Figure) -> Image.Image:
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    return Image.frombytes("RGBA", size, pixels).convert("RGB")
+
+
 def png(figure: Figure) -> bytes:
     """A palette PNG: a third of the size of Matplotlib's own, which keeps stored lessons small."""
-    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
-    image = Image.frombytes("RGBA", size, pixels).convert("RGB")
     packed = io.BytesIO()
-    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(packed, "png")
+    _render(figure).quantize(method=Image.Quantize.MAXCOVERAGE).save(packed, "png")
     return packed.getvalue()
 
 
@@ -62,10 +65,12 @@ class Explorer:
 
     def redraw(self, _change: object = None) -> None:
         self.update(**{name: control.value for name, control in self.controls.items()})
-        self.image.value = png(self.figure)
+        frame = io.BytesIO()  # never stored, so speed matters more than size
+        _render(self.figure).save(frame, "png", compress_level=1)
+        self.image.value = frame.getvalue()
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        still = {"image/png": bytes(self.image.value), "text/plain": self.description}
+        still = {"image/png": png(self.figure), "text/plain": self.description}
         alt = {"image/png": {"alt": self.description}}
         return self.widget._repr_mimebundle_(**options) | still, alt
 
