@@ -1,6 +1,7 @@
 """What a student's notebook uses: checks, verified derivations, figures and data."""
 
+from coursekit.checks.notebook import check, summary
 from coursekit.derivation import FalseLine, derive
 from coursekit.notation import frac, named, plus, sigma, times
 
-__all__ = ["FalseLine", "derive", "frac", "named", "plus", "sigma", "times"]
+__all__ = ["FalseLine", "check", "derive", "frac", "named", "plus", "sigma", "summary", "times"]

@@ -1,0 +1,32 @@
+"""The check with hidden cases, run inside the kernel: by `nbgrader autograde`, and on a master.
+
+A test cell's hidden region imports this `check` in place of the student's.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+from autograde.exercises import all_exercises
+from autograde.secret import read_secret
+from coursekit.checks.notebook import Score, run, show
+
+
+def check(name: str, points: float | None = None) -> Score:
+    grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+    secret = read_secret(_course_root()) if grading else "any secret will do for a model answer"
+    verdict = run(all_exercises()[name].freeze(secret), sys._getframe(1).f_globals)
+    show(verdict, name, points)
+    if not (grading or verdict.passed):
+        # A master is stored without outputs, so only an error can fail it under nbval.
+        raise AssertionError(f"The model answer to {name} does not pass.")
+    return Score(verdict.points(1.0 if points is None else points))
+
+
+def _course_root() -> Path:
+    # The kernel starts in autograded/<student>/<assignment>, which may hold the student's files.
+    start = _START.parent
+    return next((d for d in start.parents if (d / "nbgrader_config.py").exists()), start)
+
+
+_START = Path.cwd()

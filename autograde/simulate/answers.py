@@ -1,0 +1,58 @@
+"""Turn a known mistake into the text of an answer cell."""
+
+import ast
+import copy
+import functools
+import inspect
+from pathlib import Path
+from types import FunctionType
+
+import numpy as np
+
+from autograde.declare import DerivationExercise, Exercise, Mistake, NumberExercise
+
+
+def mistaken_answer(exercise: Exercise, mistake: Mistake) -> str:
+    """Code that makes the mistake. A derivation's needs the symbols that its stub defines."""
+    if isinstance(exercise, NumberExercise):
+        return f"{exercise.id} = {np.asarray(mistake.answer()).tolist()}"
+    if isinstance(exercise, DerivationExercise):
+        start, last = (
+            f'sp.sympify("{e}", dict(globals()))' for e in (exercise.start, mistake.answer)
+        )
+        return f'{exercise.id} = [{start}, ({last}, "by algebra")]'
+    return "\n\n".join(dict.fromkeys(_definitions(mistake.answer, exercise.id)))
+
+
+def _definitions(function: FunctionType, name: str) -> list[str]:
+    """The function under a new name, after the modules, helpers and constants that it uses."""
+    node = _as_definition(function, name)
+    needs = []
+    for used in sorted({n.id for n in ast.walk(node) if isinstance(n, ast.Name)} - {name}):
+        value = function.__globals__.get(used)
+        if inspect.ismodule(value):
+            needs.append(f"import {value.__name__}" + f" as {used}" * (used != value.__name__))
+        elif isinstance(value, FunctionType) and value is not function:
+            needs += _definitions(value, used)
+        elif isinstance(value, int | float | tuple):
+            needs.append(f"{used} = {value!r}")
+    return [*needs, ast.unparse(node)]
+
+
+def _as_definition(function: FunctionType, name: str) -> ast.FunctionDef:
+    code = function.__code__
+    original = copy.deepcopy(_functions_by_line(code.co_filename)[code.co_firstlineno])
+    node = ast.parse(f"def {name}(): pass").body[0]
+    assert isinstance(node, ast.FunctionDef)
+    node.args = original.args
+    node.body = [ast.Return(original.body)] if isinstance(original, ast.Lambda) else original.body
+    for argument in ast.walk(node):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    return node
+
+
+@functools.cache
+def _functions_by_line(filename: str) -> dict[int, ast.FunctionDef | ast.Lambda]:
+    nodes = reversed(list(ast.walk(ast.parse(Path(filename).read_bytes()))))  # outermost wins
+    return {n.lineno: n for n in nodes if isinstance(n, ast.FunctionDef | ast.Lambda)}

@@ -1,0 +1,60 @@
+"""The cases of a function check, and what it means for two outcomes to agree."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from coursekit.checks.records import Outcome, record
+
+
+@record
+@dataclass(frozen=True)
+class Case:
+    group: str
+    inputs: tuple[Any, ...]
+    expected: tuple[np.ndarray, ...]
+    rtol: float
+    atol: float
+    extreme: bool  # chosen to overflow or saturate a careless formula
+    hidden: bool
+
+    @property
+    def size(self) -> int:
+        return sum(np.size(value) for value in self.inputs)
+
+    def close(self, got: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """Which entries agree, within this case's tolerance."""
+        with np.errstate(all="ignore"):
+            return np.isclose(got, wanted, self.rtol, self.atol, equal_nan=True)
+
+    def same_values(self, got: tuple[np.ndarray, ...], wanted: tuple[np.ndarray, ...]) -> bool:
+        return len(got) == len(wanted) and all(
+            a.shape == b.shape and self.close(a, b).all() for a, b in zip(got, wanted, strict=True)
+        )
+
+    def passes(self, outcome: Outcome) -> bool:
+        return not outcome.modified and self.same_values(outcome.values, self.expected)
+
+    def agree(self, a: Outcome, b: Outcome) -> bool:
+        """Whether two answers behaved alike, down to how they failed."""
+        return (
+            (a.error, a.modified) == (b.error, b.modified)
+            and _gist(a.text) == _gist(b.text)
+            and self.same_values(a.values, b.values)
+        )
+
+
+def _gist(message: str) -> str:
+    """The start of a message: enough to tell causes apart, short of the shapes that it quotes."""
+    return message[:24]
+
+
+@record
+@dataclass(frozen=True)
+class Fingerprint:
+    """What one known mistake gives on each case."""
+
+    mistake: str
+    hint: str
+    outcomes: tuple[Outcome, ...]

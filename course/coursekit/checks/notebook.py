@@ -1,0 +1,120 @@
+"""`check` and `summary`, as a student meets them."""
+
+import html
+import os
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from IPython.display import Markdown, display
+
+from coursekit.checks import frozen
+from coursekit.checks.function_check import FunctionCheck
+from coursekit.checks.probe import probe
+from coursekit.checks.verdict import Verdict
+from coursekit.derivation import Derivation, read_steps, typeset
+
+
+@dataclass(frozen=True)
+class Score:
+    """A test cell's result. nbgrader reads its plain text, and takes any non-number for a pass."""
+
+    points: float
+
+    def __repr__(self) -> str:
+        return repr(self.points)
+
+    def _repr_html_(self) -> str:
+        return "<span></span>"  # the message above it has already given the points
+
+
+def check(name: str, points: float | None = None) -> Score:
+    """Try your answer to one exercise on its visible cases, and say how it went."""
+    checks = _load()
+    if name not in checks:
+        if checks:
+            print(f"There is no exercise {name!r} here. There are: {', '.join(checks)}.")
+        return Score(0.0)
+    visible, released_points = checks[name]
+    points = released_points if points is None else points
+    namespace = sys._getframe(1).f_globals
+    verdict = run(visible, namespace)
+    _show_derivation(visible, namespace.get(name))
+    show(verdict, name, points)
+    if verdict.attempted and not verdict.passed:
+        _show_picture(visible, namespace)
+    return Score(verdict.points(points))
+
+
+def summary() -> None:
+    """Run every visible check of this assignment again, and add up the points."""
+    lines, earned, available = [], 0.0, 0.0
+    for name, (visible, points) in _load().items():
+        verdict = run(visible, sys._getframe(1).f_globals)
+        lines.append(verdict.headline(name, points))
+        earned, available = earned + verdict.points(points), available + points
+    if lines:
+        print(*lines, sep="\n")
+        print(f"\n{earned:g} of {available:g} points on the visible cases.")
+        print("The grader also tries other numbers, and a person marks the written answers.")
+
+
+def run(a_check: frozen.Check, namespace: dict[str, Any]) -> Verdict:
+    """Probe and judge in this process."""
+    return a_check.judge([probe(request, namespace) for request in a_check.requests()])
+
+
+def show(verdict: Verdict, name: str, points: float | None) -> None:
+    display(message(verdict, name, points), raw=True)
+
+
+def message(verdict: Verdict, name: str, points: float | None) -> dict[str, str]:
+    """A verdict as a notebook output's data."""
+    colour = "#009E73" if verdict.passed else "#D55E00" if verdict.attempted else "#888888"
+    parts = [f"<b>{html.escape(verdict.headline(name, points))}</b>"]
+    if verdict.problem:
+        parts.append(f'<pre style="margin: 0.5em 0">{html.escape(verdict.problem)}</pre>')
+    if verdict.hint:
+        hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(verdict.hint))
+        parts.append(f"<div><b>Hint:</b> {hint}</div>")
+    style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
+    return {
+        "text/plain": verdict.text(name, points),
+        "text/html": f'<div style="{style}">{"".join(parts)}</div>',
+    }
+
+
+def _load() -> dict[str, tuple[frozen.Check, float]]:
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        return {}  # the grader runs its own checks, once each
+    try:
+        checks = frozen.load(Path.cwd())
+    except ValueError as error:
+        print(error)
+        return {}
+    if not checks:
+        print(f"The checks need the file *{frozen.SUFFIX} from the hand-out beside this notebook.")
+    return checks
+
+
+def _show_derivation(a_check: frozen.Check, answer: Any) -> None:
+    if not isinstance(a_check, frozen.DerivationCheck):
+        return
+    try:
+        is_verified = isinstance(answer, Derivation)
+        lines, reasons = (answer.lines, answer.reasons) if is_verified else read_steps(answer)
+    except (TypeError, ValueError):
+        return  # the verdict says what is wrong
+    display(Markdown(typeset(lines, reasons)))
+
+
+def _show_picture(a_check: frozen.Check, namespace: dict[str, Any]) -> None:
+    if not isinstance(a_check, FunctionCheck) or a_check.picture is None:
+        return
+    from coursekit.checks.pictures import compare  # Matplotlib is slow to import
+
+    for got in probe(a_check.request([a_check.picture.inputs]), namespace).outcomes:
+        if got.values and (plot := compare(a_check.picture, got.values[0])):
+            display(plot)

@@ -1,0 +1,145 @@
+"""Run a student's answer and report plain values. This is the half that runs in their process."""
+
+import ast
+import copy
+import io
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+import numpy as np
+from IPython.utils.capture import capture_output
+
+from coursekit.checks.borrowing import borrowed_library, lending
+from coursekit.checks.records import Outcome, Reply, Request
+from coursekit.checks.trees import to_tree
+from coursekit.derivation import Derivation, read_steps
+
+MAX_VALUES = 200_000
+
+
+def probe(request: Request, namespace: dict[str, Any]) -> Reply:
+    answer = namespace.get(request.name)
+    if answer is None or answer is Ellipsis:
+        return Reply(obstacle=_why_absent(request.name, namespace))
+    if request.kind == "number":
+        return Reply((call(lambda: answer, ()),))
+    if request.kind == "derivation":
+        return _probe_derivation(request, answer)
+    if not callable(answer):
+        return Reply(obstacle="unreadable", detail=f"`{request.name}` should be a function.")
+    with lending(request.lends, namespace):
+        if library := borrowed_library(answer, request.forbidden):
+            return Reply(obstacle="uses-library", detail=library)
+        outcomes = tuple(call(answer, inputs, request.parts) for inputs in request.inputs)
+    if all(outcome.error == "NotImplementedError" for outcome in outcomes):
+        leftover = _why_absent(request.name, namespace) == "leftover-raise"
+        return Reply(obstacle="leftover-raise" if leftover else "not-attempted")
+    return Reply(outcomes)
+
+
+def call(function: Callable[..., Any], inputs: tuple[Any, ...], parts: int = 1) -> Outcome:
+    """Call a function on copies of the inputs, in silence, and describe what happened."""
+    arguments = copy.deepcopy(inputs)
+    try:
+        with _silence() as output:
+            result = function(*arguments)
+            values = _as_arrays(result, parts)
+            text = "" if values else _describe(result, parts)
+    except (Exception, SystemExit) as error:
+        return Outcome(error=type(error).__name__, text=str(error)[:300])
+    modified = any(
+        isinstance(before, np.ndarray) and not np.array_equal(before, after, equal_nan=True)
+        for before, after in zip(inputs, arguments, strict=True)
+    )
+    return Outcome(values, text=text, modified=modified, printed=output.used)
+
+
+def _as_arrays(result: Any, parts: int) -> tuple[np.ndarray, ...]:
+    try:
+        arrays = [np.asarray(item) for item in (result if parts > 1 else [result])]
+        if len(arrays) != parts or any(a.dtype.kind not in "biufO" for a in arrays):
+            return ()
+        if sum(a.size for a in arrays) > MAX_VALUES:
+            return ()
+        # NumPy would turn None into NaN, where float() refuses it.
+        return tuple(
+            np.vectorize(float, "d")(a) if a.dtype == object else a.astype(float) for a in arrays
+        )
+    except (TypeError, ValueError, OverflowError):
+        return ()
+
+
+def _describe(result: Any, parts: int) -> str:
+    if result is None:
+        return "None"
+    wanted = f"{parts} values" if parts > 1 else "a real number or an array of the right size"
+    return f"{repr(result)[:120]} (a {type(result).__name__}), where {wanted} should be"
+
+
+class _Sink(io.TextIOBase):
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
+
+
+@contextmanager
+def _silence() -> Iterator[_Sink]:
+    """nbgrader gives 0 for any warning, and anything shown could reveal a hidden case."""
+    output = _Sink()
+    figures = _open_figures()
+    with (
+        redirect_stdout(output),
+        redirect_stderr(_Sink()),
+        capture_output(stdout=False, stderr=False),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        try:
+            yield output
+        finally:
+            for number in _open_figures() - figures:
+                sys.modules["matplotlib.pyplot"].close(number)
+
+
+def _open_figures() -> set[int]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    return set(pyplot.get_fignums()) if pyplot else set()
+
+
+def _probe_derivation(request: Request, answer: Any) -> Reply:
+    try:
+        if not isinstance(answer, Derivation | list | tuple):
+            raise ValueError(f'`{request.name}` should be a list: [start, (line, "reason"), ...].')
+        lines = answer.lines if isinstance(answer, Derivation) else read_steps(answer)[0]
+        with _silence():
+            return Reply(lines=tuple(to_tree(line, request.symbols) for line in lines))
+    except Exception as error:
+        return Reply(obstacle="unreadable", detail=str(error))
+
+
+def _why_absent(name: str, namespace: dict[str, Any]) -> str:
+    """Look in the cells that have run for one that was meant to define `name`."""
+    definition = re.compile(rf"^(def\s+{name}\b|{name}\s*(:.*)?=)", re.MULTILINE)
+    for source in reversed(namespace.get("In", [])):
+        if definition.search(source):
+            return "leftover-raise" if _has_code_after_stub(source) else "undefined"
+    return "not-attempted"
+
+
+def _has_code_after_stub(source: str) -> bool:
+    try:
+        blocks = [getattr(node, "body", None) for node in ast.walk(ast.parse(source))]
+    except SyntaxError:
+        return False
+    return any(
+        isinstance(statement, ast.Raise) and "NotImplementedError" in ast.unparse(statement)
+        for block in blocks
+        if isinstance(block, list)
+        for statement in block[:-1]
+    )

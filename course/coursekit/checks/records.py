@@ -1,0 +1,115 @@
+"""The plain data that passes between probe and judge, and its form as JSON."""
+
+import base64
+import dataclasses
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+_RECORDS: dict[str, type] = {}
+_DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
+
+
+def record(cls: type[T]) -> type[T]:
+    """Let a dataclass travel as JSON. `decode` builds these classes and no others."""
+    _RECORDS[cls.__name__] = cls
+    return cls
+
+
+def encode(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        dtype = _DTYPES[value.dtype.kind]
+        data = base64.b64encode(value.astype(dtype).tobytes()).decode()
+        return {"type": "array", "kind": value.dtype.kind, "shape": value.shape, "data": data}
+    if dataclasses.is_dataclass(value):
+        fields = {f.name: encode(getattr(value, f.name)) for f in dataclasses.fields(value)}
+        return {"type": type(value).__name__, "fields": fields}
+    if isinstance(value, dict):
+        return {"type": "dict", "fields": {key: encode(item) for key, item in value.items()}}
+    if isinstance(value, tuple | list):
+        return [encode(item) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def decode(data: Any) -> Any:
+    """The inverse of `encode`, except that every list comes back as a tuple."""
+    if isinstance(data, list):
+        return tuple(map(decode, data))
+    if not isinstance(data, dict):
+        return data
+    if data["type"] == "array":
+        flat = np.frombuffer(base64.b64decode(data["data"]), _DTYPES[data["kind"]])
+        return flat.reshape(data["shape"]).copy()
+    fields = {key: decode(item) for key, item in data["fields"].items()}
+    return fields if data["type"] == "dict" else _RECORDS[data["type"]](**fields)
+
+
+@record
+@dataclass(frozen=True)
+class Landscape:
+    """A smooth function of an array, for exercises whose input is itself a function."""
+
+    cubic: np.ndarray
+    wave: np.ndarray
+
+    def __call__(self, w: np.ndarray) -> float:
+        return float(np.sum(self.cubic * w**3) + np.sin(np.sum(self.wave * w)))
+
+    def __repr__(self) -> str:
+        cubic, wave = (f"np.array({a.tolist()})" for a in (self.cubic, self.wave))
+        return f"lambda w: np.sum({cubic} * w**3) + np.sin(np.sum({wave} * w))"
+
+
+@record
+@dataclass(frozen=True)
+class Request:
+    """What the probe is to do. It holds inputs, and never an expected value."""
+
+    kind: str  # "function", "number" or "derivation"
+    name: str
+    inputs: tuple[tuple[Any, ...], ...] = ()
+    parts: int = 1  # how many values the function returns
+    forbidden: tuple[str, ...] = ()  # libraries that may not do the job
+    lends: tuple[str, ...] = ()  # earlier answers for which a correct one stands in
+    symbols: tuple[str, ...] = ()
+
+
+@record
+@dataclass(frozen=True)
+class Outcome:
+    """What one call gave."""
+
+    values: tuple[np.ndarray, ...] = ()  # empty if the call raised or gave no numbers
+    error: str = ""  # the exception's class
+    text: str = ""  # the exception's message, or what came back in place of numbers
+    modified: bool = False
+    printed: bool = False
+
+    def __post_init__(self) -> None:
+        # Outcomes arrive from the student's process, so nothing about them is taken on trust.
+        arrays = all(isinstance(v, np.ndarray) and v.dtype == float for v in self.values)
+        if not (arrays and _has_types(self, tuple, str, str, bool, bool)):
+            raise ValueError("not an outcome")
+
+
+@record
+@dataclass(frozen=True)
+class Reply:
+    """What the probe found."""
+
+    outcomes: tuple[Outcome, ...] = ()
+    lines: tuple[Any, ...] = ()  # a derivation's lines, as trees
+    obstacle: str = ""  # why there is nothing to judge: a key of `verdict.OBSTACLES`
+    detail: str = ""
+
+    def __post_init__(self) -> None:
+        outcomes = all(isinstance(outcome, Outcome) for outcome in self.outcomes)
+        if not (outcomes and _has_types(self, tuple, tuple, str, str)):
+            raise ValueError("not a reply")
+
+
+def _has_types(instance: Any, *types: type) -> bool:
+    return all(map(isinstance, vars(instance).values(), types))

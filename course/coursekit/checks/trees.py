@@ -1,0 +1,81 @@
+"""A derivation's line as plain data, such as ("add", ("number", 1.0), ("symbol", "z")).
+
+The judge evaluates these itself, so it never runs a student's code or text.
+"""
+
+import functools
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from coursekit.notation import Named, Notation, sigma, unfold
+
+Tree = tuple[Any, ...]
+
+ARITHMETIC = frozenset({"number", "add", "mul", "pow"})
+OPERATIONS: dict[str, Any] = {
+    "add": lambda *terms: functools.reduce(np.add, terms),
+    "mul": lambda *factors: functools.reduce(np.multiply, factors),
+    "max": lambda *options: functools.reduce(np.maximum, options),
+    "min": lambda *options: functools.reduce(np.minimum, options),
+    "pow": np.power,
+    "abs": np.abs,
+    "exp": np.exp,
+    "log": np.log,
+    "sinh": np.sinh,
+    "cosh": np.cosh,
+    "tanh": np.tanh,
+    "sech": lambda x: 1 / np.cosh(x),
+    "atanh": np.arctanh,
+    "sigma": lambda x: np.exp(-np.logaddexp(0, -x)),
+    "pending": lambda x: x,  # a derivative, sum or limit that was written but not carried out
+}
+
+
+def to_tree(line: sp.Basic, symbols: Collection[str]) -> Tree:
+    """Named quantities among `symbols` stay whole; any others are replaced by their meaning."""
+    if isinstance(line, sp.Symbol):
+        return ("symbol", line.name)
+    if isinstance(line, Named) and line.is_plain and str(line) in symbols:
+        return ("symbol", str(line))
+    if isinstance(line, sp.Derivative | sp.Sum | sp.Product | sp.Limit | sp.Subs):
+        return ("pending", to_tree(unfold(line), symbols))
+    if isinstance(line, Notation) and not isinstance(line, sigma):
+        return to_tree(line.meaning(), symbols)
+    if isinstance(line, sp.Number | sp.NumberSymbol):
+        return ("number", float(line))
+    if isinstance(line, sp.Eq):
+        raise ValueError("Write each line as one expression, equal to the last, and not as Eq.")
+    operation = type(line).__name__.lower()
+    if operation not in OPERATIONS:
+        raise ValueError(f"The check cannot evaluate {line}. Write it with exp, log or sigma.")
+    return (operation, *(to_tree(argument, symbols) for argument in line.args))
+
+
+def evaluate(tree: Tree, points: Mapping[str, np.ndarray]) -> np.ndarray:
+    operation, *arguments = tree
+    if operation == "number":
+        return np.full_like(next(iter(points.values())), float(arguments[0]))
+    if operation == "symbol":
+        return points[arguments[0]]
+    # Copies, because a ufunc that is given one argument too many writes into it.
+    values = [evaluate(argument, points).copy() for argument in arguments]
+    with np.errstate(all="ignore"):
+        return OPERATIONS[operation](*values)
+
+
+def ingredients(tree: Tree) -> Counter[str]:
+    """How often each symbol and each function occurs. Arithmetic is not counted."""
+    operation, *arguments = tree
+    if operation == "symbol":
+        return Counter([str(arguments[0])])
+    if operation == "number":
+        return Counter()
+    parts = [ingredients(argument) for argument in arguments]
+    own = [] if operation in ARITHMETIC else [operation]
+    if operation == "pow" and parts[1]:  # 2.718…**z is exp in disguise
+        own = ["exp"]
+    return sum(parts, Counter(own))
