@@ -63,9 +63,9 @@ def release_is_stale(course: Course, assignment: str) -> bool:
     for path in course.released(assignment):
         stamp = nbformat.read(path, as_version=4).metadata.get("mlcourse")
         master = course.folder("source", assignment) / path.name
-        if stamp and master.exists():
-            if stamp["master"] != hashlib.sha256(master.read_bytes()).hexdigest():
-                return True
+        now = master.exists() and hashlib.sha256(master.read_bytes()).hexdigest()
+        if stamp and now and stamp["master"] != now:
+            return True
     return False
 
 
