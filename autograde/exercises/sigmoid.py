@@ -1,14 +1,19 @@
 """Exercises on lesson 1."""
 
+import math
+
 import numpy as np
 import sympy as sp
+from numpy.random import Generator
 
 import mlcore
-from autograde.declare import DerivationExercise, Drawing, FunctionExercise, Group, Mistake
+from autograde.declare import DerivationExercise, Drawing, FunctionExercise, Group, Inputs, Mistake
+from autograde.exercises.common import MANY_STEPS, arrays, logistic, scores
 from coursekit import sigma
 from coursekit.checks.derivation_check import Form
 
-SCORES = np.linspace(-6, 6, 121)
+AXIS = np.linspace(-6, 6, 121)
+SMALL = [(np.array([0.0, 2.0]),)]
 
 sigmoid = FunctionExercise(
     id="sigmoid",
@@ -16,12 +21,18 @@ sigmoid = FunctionExercise(
     parameters=("z",),
     reference=mlcore.sigmoid,
     groups=[
-        Group("single numbers", 1, lambda rng: [(rng.uniform(-4, 4),)], examples=[(2.0,)]),
-        Group("arrays", 1, lambda rng: [(rng.uniform(-6, 6, s).round(2),) for s in [3, (2, 3)]]),
+        Group("a row of scores", 1, arrays(3, 6), examples=SMALL),
+        Group("tables of scores", 1, arrays((2, 3), (2, 2, 2))),
+        Group(
+            "scores up to ±1000",
+            1,
+            lambda rng: [(scores(rng, 7) + [-990, -700, -20, 0, 20, 700, 990],)],
+            extreme=True,
+        ),
     ],
     # (1 + tanh(z/2))/2 is a correct formula, and is off by up to 1e-16 however small the result.
-    tolerance=(1e-12, 1e-15),
-    drawing=Drawing("curve", (SCORES,), SCORES, ("score z", "σ(z)")),
+    tolerance=(1e-13, 5e-16),
+    drawing=Drawing("curve", (AXIS,), AXIS, ("score z", "σ(z)")),
     mistakes=[
         Mistake(
             "lost-minus-sign",
@@ -29,20 +40,245 @@ sigmoid = FunctionExercise(
             "Your curve falls as the score rises: it is σ(−z). Which way should the denominator "
             "move when z grows?",
         ),
+        Mistake(
+            "denominator-not-bracketed",
+            lambda z: 1 / 1 + np.exp(-z),
+            "Your values are above 1. Division comes before addition, so only the first term of "
+            "your denominator is being divided by.",
+        ),
+        Mistake(
+            "math-exp-on-array",
+            lambda z: 1 / (1 + math.exp(-z)),
+            "Something here wants one number and was given an array. The `math` module's "
+            "functions do; NumPy's work on every entry at once.",
+        ),
+        Mistake(
+            "branches-on-array",
+            lambda z: 1 / (1 + np.exp(-z)) if z >= 0 else np.exp(z) / (1 + np.exp(z)),
+            "An `if` needs one yes or no, and a comparison with an array gives one for each "
+            "entry. Use a formula that needs no branch, or choose entry by entry.",
+        ),
+        Mistake(
+            "overflows-to-nan",
+            lambda z: np.exp(z) / (1 + np.exp(z)),
+            "The formula is true, but for a large score its top and bottom both overflow, and "
+            "∞/∞ is NaN. The sigmoid has another form, which overflows harmlessly.",
+        ),
+        Mistake(
+            "minus-in-denominator",
+            lambda z: 1 / (1 - np.exp(-z)),
+            "Your function blows up at z = 0. The denominator is a total of two positive "
+            "weights, so nothing in it is subtracted.",
+        ),
+        Mistake(
+            "forms-mixed",
+            lambda z: np.exp(z) / (1 + np.exp(-z)),
+            "You have the top of one form of the sigmoid and the bottom of the other. In each "
+            "form, the numerator is one of the denominator's two terms.",
+        ),
+        Mistake(
+            "one-inside-exponential",
+            lambda z: 1 / np.exp(1 - z),
+            "The 1 has slipped inside the exponential. It is the other class's weight, and is "
+            "added after exponentiating.",
+        ),
+        Mistake(
+            "rounded-e",
+            lambda z: 1 / (1 + 2.718**-z),
+            "The values are close, but e has been rounded. NumPy has the exponential function "
+            "itself, right to 16 digits.",
+            also=[
+                lambda z: 1 / (1 + 2.7**-z),
+                lambda z: 1 / (1 + 2.71**-z),
+                lambda z: 1 / (1 + 2.72**-z),
+                lambda z: 1 / (1 + 2.7183**-z),
+                lambda z: 1 / (1 + 2.71828**-z),
+            ],
+        ),
+        Mistake(
+            "wrong-base",
+            lambda z: 1 / (1 + 10.0**-z),
+            "The shape is right and the steepness is not. The sigmoid's exponential has base e.",
+            also=[lambda z: 1 / (1 + 2.0**-z)],
+        ),
+    ],
+)
+
+sigmoid_derivative = FunctionExercise(
+    id="sigmoid_derivative",
+    lesson=1,
+    parameters=("z",),
+    reference=mlcore.sigmoid_derivative,
+    lends=("sigmoid",),
+    groups=[
+        Group("a row of scores", 1, arrays(3, 6), examples=SMALL),
+        Group("tables of scores", 1, arrays((2, 3), (2, 2, 2))),
+        Group(
+            "scores up to ±30",
+            1,
+            lambda rng: [(scores(rng, 5) + [-26, -12, 0, 12, 26],)],
+            extreme=True,
+        ),
+    ],
+    tolerance=(1e-13, 1e-15),  # 1 − σ(z) is off by 1e-16 however small it is
+    drawing=Drawing("curve", (AXIS,), AXIS, ("score z", "σ′(z)")),
+    mistakes=[
+        Mistake(
+            "score-for-probability",
+            lambda z: z * (1 - z),
+            "The rule p(1 − p) is about the probability p, and your argument is the score z. "
+            "There is a step between them.",
+        ),
+        Mistake(
+            "one-factor-missing",
+            lambda z: 1 - logistic(z),
+            "This is 1 − σ(z), which is near 1 for very negative scores, where the sigmoid is "
+            "flat. The slope has a second factor that vanishes there.",
+        ),
+        Mistake(
+            "returns-sigmoid",
+            lambda z: logistic(z),
+            "This is the sigmoid's height. Its slope falls back to 0 for large scores.",
+        ),
+        Mistake(
+            "one-factor-is-score",
+            lambda z: logistic(z) * (1 - z),
+            "One of your two factors uses the score where it needs the probability.",
+            also=[lambda z: z * (1 - logistic(z))],
+        ),
+        Mistake(
+            "complement-inside",
+            lambda z: logistic(z) * logistic(1 - z),
+            "σ(1 − z) is not 1 − σ(z). The complement is taken of the probability.",
+        ),
+        Mistake(
+            "factor-not-bracketed",
+            lambda z: logistic(z) * 1 - logistic(z),
+            "The result is always 0. Multiplication comes before subtraction, so check the "
+            "brackets around the second factor.",
+        ),
+        Mistake(
+            "inner-derivative-missing",
+            lambda z: 1 / (1 + np.exp(-z)) ** 2,
+            "This is ±σ(z)². The chain rule also multiplies by the derivative of the denominator.",
+            also=[lambda z: -1 / (1 + np.exp(-z)) ** 2],
+        ),
+        Mistake(
+            "slope-negative",
+            lambda z: -np.exp(-z) / (1 + np.exp(-z)) ** 2,
+            "The sigmoid rises, so its slope is positive. The chain rule brings in two minus "
+            "signs, and you have kept one.",
+        ),
+        Mistake(
+            "sigmoid-applied-twice",
+            lambda z: logistic(logistic(z)) * (1 - logistic(logistic(z))),
+            "The sigmoid has been applied twice, so this is the slope at σ(z) and not at z.",
+        ),
+    ],
+)
+
+
+def _model(rng: Generator, n: int, d: int) -> Inputs:
+    return scores(rng, (n, d), 2), rng.uniform(0.3, 2), scores(rng, d, 2)
+
+
+predict_probability = FunctionExercise(
+    id="predict_probability",
+    lesson=1,
+    parameters=("X", "intercept", "coef"),
+    reference=lambda X, intercept, coef: mlcore.sigmoid(intercept + X @ coef),
+    lends=("sigmoid",),
+    groups=[
+        Group(
+            "one input",
+            1,
+            lambda rng: [_model(rng, 4, 1)],
+            examples=[(np.array([[0.0], [1.0]]), -1.0, np.array([3.0]))],
+        ),
+        Group("several inputs", 2, lambda rng: [_model(rng, *s) for s in [(3, 2), (3, 3), (2, 5)]]),
+    ],
+    tolerance=MANY_STEPS,
+    mistakes=[
+        Mistake(
+            "returns-scores",
+            lambda X, intercept, coef: intercept + X @ coef,
+            "These are the scores. They still have to become probabilities.",
+        ),
+        Mistake(
+            "intercept-left-out",
+            lambda X, intercept, coef: logistic(X @ coef),
+            "The intercept is not used, so inputs of zero would always give one half.",
+        ),
+        Mistake(
+            "intercept-outside-sigmoid",
+            lambda X, intercept, coef: logistic(X @ coef) + intercept,
+            "The intercept is part of the score. Added afterwards, it can push a probability "
+            "out of [0, 1].",
+        ),
+        Mistake(
+            "products-not-summed",
+            lambda X, intercept, coef: logistic(intercept + X * coef),
+            "You have a number for each input of each row. `*` multiplies entry by entry; a "
+            "score also adds up its row's products.",
+        ),
+        Mistake(
+            "intercept-counted-d-times",
+            lambda X, intercept, coef: logistic((intercept + X * coef).sum(axis=1)),
+            "The intercept is added to each product before the sum, so it counts d times.",
+        ),
+        Mistake(
+            "sums-whole-table",
+            lambda X, intercept, coef: logistic(intercept + np.sum(X * coef)),
+            "All the rows have been added into one score. Each observation needs its own.",
+        ),
     ],
 )
 
 z = sp.Symbol("z", real=True)
+ONE_SIGMOID = Form("written with σ once, and no other function", ("sigma", "z"), {"sigma": 1})
 
 tanh_steps = DerivationExercise(
     id="tanh_steps",
     lesson=1,
     start=sp.tanh(z),
     ranges={z: (-3, 3)},
-    form=Form("written with σ once, and no other function", ("sigma", "z"), {"sigma": 1}),
+    form=ONE_SIGMOID,
     mistakes=[
         Mistake(
-            "score-not-doubled", 2 * sigma(z) - 1, "The range is right, but the slope at 0 is not."
-        )
+            "score-not-doubled",
+            2 * sigma(z) - 1,
+            "The range is right, but the slope at 0 is not. Look again at the exponents.",
+        ),
+        Mistake(
+            "range-not-stretched",
+            sigma(2 * z),
+            "A sigmoid runs from 0 to 1, and tanh from −1 to 1. A term of the numerator is lost.",
+        ),
+        Mistake(
+            "not-shifted",
+            2 * sigma(2 * z),
+            "The height is right, but tanh(0) is 0 and this is not.",
+        ),
+    ],
+)
+
+softplus_steps = DerivationExercise(
+    id="softplus_steps",
+    lesson=1,
+    start=sp.Derivative(sp.log(1 + sp.exp(z)), z),
+    ranges={z: (-3, 3)},
+    form=ONE_SIGMOID,
+    mistakes=[
+        Mistake(
+            "chain-rule-missing",
+            sigma(-z),
+            "This equals 1/(1 + eᶻ), which falls as z grows. Either the chain rule's inner "
+            "derivative is missing, or a sign was lost in naming the sigmoid.",
+        ),
+        Mistake(
+            "differentiated-twice",
+            sigma(z) * (1 - sigma(z)),
+            "This is the slope of the sigmoid. You have differentiated once too often.",
+        ),
     ],
 )

@@ -46,7 +46,10 @@ def test_every_mistake_loses_points_and_gets_its_own_hint(bench, exercise):
 def test_variants_of_a_mistake_get_its_hint(bench, exercise):
     for mistake in exercise.mistakes:
         for variant in mistake.also:
-            for verdict in bench.verdicts({exercise.id: variant}):
+            for secret in (None, "one", "two"):
+                # The variant lives in `autograde`, which an answer may not call.
+                check = dataclasses.replace(bench.frozen(secret), forbidden=())
+                verdict = run(check, {exercise.id: variant})
                 assert verdict.mistake == mistake.id, verdict
 
 

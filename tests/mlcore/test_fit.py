@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LogisticRegression
 from statsmodels.datasets import anes96
+from statsmodels.discrete.discrete_model import MNLogit
 
 import mlcore
 from coursekit.data import load_digits, load_penguins
@@ -31,17 +32,21 @@ def test_published_three_class_likelihood():
 
 def test_published_stata_table():
     data = anes96.load_pandas()
-    model = mlcore.fit(data.exog.astype(np.float32), data.endog)  # as Stata stores its data
+    X = data.exog.astype(np.float32)  # as Stata stores its data
+    model = mlcore.fit(X, data.endog)
     assert round(model.log_likelihood, 9) == -1461.922747312
     with Path(__file__).with_name("anes96_stata_table.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == 36
     estimates = np.column_stack([model.coef, model.intercept])[1:].ravel()
     errors = np.column_stack([model.coef_se, model.intercept_se])[1:].ravel()
-    for got, column in ((estimates, "coef"), (errors, "se")):
-        for value, row in zip(got, rows, strict=True):
-            last_digit = 10.0 ** -len(row[column].partition(".")[2])
-            assert abs(value - float(row[column])) < last_digit
+    for value, row in zip(estimates, rows, strict=True):
+        last_digit = 10.0 ** -len(row["coef"].partition(".")[2])
+        assert abs(value - float(row["coef"])) < last_digit
+    # The table prints ten decimals, but statsmodels too agrees with it only to nine.
+    assert_allclose(errors, [float(row["se"]) for row in rows], rtol=0, atol=5e-10)
+    theirs = MNLogit(data.endog, X.astype(float).assign(const=1.0)).fit(disp=False)
+    assert_allclose(errors, theirs.bse.to_numpy().T.ravel(), rtol=0, atol=1e-12)
 
 
 @pytest.mark.parametrize("classes", [2, 10])

@@ -2,6 +2,7 @@
 
 import dis
 import functools
+import pkgutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,10 +13,11 @@ import numpy as np
 
 # SciPy's name for each earlier answer that a check can lend, and the options that make it the same.
 STAND_INS: dict[str, tuple[str, dict[str, int]]] = {
-    "sigmoid": ("expit", {}),
-    "logit": ("logit", {}),
-    "softmax": ("softmax", {"axis": -1}),
-    "log_softmax": ("log_softmax", {"axis": -1}),
+    "sigmoid": ("special.expit", {}),
+    "logit": ("special.logit", {}),
+    "softmax": ("special.softmax", {"axis": -1}),
+    "log_softmax": ("special.log_softmax", {"axis": -1}),
+    "entropy": ("stats.entropy", {"axis": -1}),
 }
 
 
@@ -37,10 +39,9 @@ class _StandIn:
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         if len(arguments) != 1 or options:  # the student gave theirs a wider interface
             return self.own(*arguments, **options)
-        import scipy.special  # slow to import, and many answers never get here
-
         name, options = STAND_INS[self.name]
-        return getattr(scipy.special, name)(np.asarray(arguments[0], dtype=float), **options)
+        function = pkgutil.resolve_name(f"scipy.{name}")  # only now, as SciPy is slow to import
+        return function(np.asarray(arguments[0], dtype=float), **options)
 
 
 def borrowed_library(answer: Any, forbidden: Sequence[str]) -> str | None:

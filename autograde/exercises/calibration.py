@@ -1,0 +1,252 @@
+"""Exercises on the second half of lesson 9: calibration, and held-out data."""
+
+import functools
+
+import numpy as np
+import sympy as sp
+from numpy.random import Generator
+
+import mlcore
+from autograde.declare import (
+    DerivationExercise,
+    FunctionExercise,
+    Group,
+    Inputs,
+    Mistake,
+    NumberExercise,
+)
+from autograde.exercises.common import MANY_STEPS, Array, at_labels, log_shares, scores, shares
+from autograde.exercises.gradients import T, p_0, p_1, p_2, z_0, z_1, z_2
+from coursekit.checks.derivation_check import Form
+from coursekit.data import load_digits
+
+
+def _sample(rng: Generator, n: int, classes: int, temperature: float) -> Inputs:
+    """Scores, and labels that are drawn from their softmax at another temperature."""
+    z = scores(rng, (n, classes), 2)
+    return z, (z / temperature + rng.gumbel(size=z.shape)).argmax(axis=1)
+
+
+def _forecasts(rng: Generator, classes: int) -> list[Inputs]:
+    cases = [(*_sample(rng, n, classes, 1), bins) for n, bins in [(20, 7), (50, 10)]]
+    return [(mlcore.softmax(z), y, bins) for z, y, bins in cases]
+
+
+def _bins(confidence: Array, right: Array, bins: int) -> tuple[Array, Array]:
+    """Each occupied bin's share of the rows, and its accuracy less its confidence."""
+    place = np.ceil(confidence * bins)
+    members = [place == k for k in np.unique(place)]
+    gaps = [np.mean(right[m] - confidence[m]) for m in members]
+    return np.mean(members, axis=1), np.array(gaps)
+
+
+def _gaps(p: Array, y: Array, bins: int) -> tuple[Array, Array]:
+    return _bins(p.max(axis=1), p.argmax(axis=1) == y, bins)
+
+
+def _weighted(shares_and_gaps: tuple[Array, Array]) -> float:
+    return shares_and_gaps[0] @ abs(shares_and_gaps[1])
+
+
+calibration_error = FunctionExercise(
+    id="calibration_error",
+    lesson=9,
+    parameters=("p", "y", "bins"),
+    reference=mlcore.calibration_error,
+    groups=[
+        Group(
+            "two classes",
+            1,
+            lambda rng: _forecasts(rng, 2),
+            examples=[(np.array([[0.9, 0.1], [0.2, 0.8], [0.6, 0.4]]), np.array([0, 0, 0]), 4)],
+        ),
+        Group("more classes", 1, lambda rng: _forecasts(rng, 4)),
+    ],
+    tolerance=MANY_STEPS,
+    mistakes=[
+        Mistake(
+            "bins-not-weighted",
+            lambda p, y, bins: abs(_gaps(p, y, bins)[1]).mean(),
+            "Every bin counts alike here, even one with a single row. Weight each by its share "
+            "of the rows.",
+            also=[
+                lambda p, y, bins: abs(_gaps(p, y, bins)[1]).sum(),
+                lambda p, y, bins: abs(_gaps(p, y, bins)[1]).sum() / bins,
+            ],
+        ),
+        Mistake(
+            "gaps-cancel",
+            lambda p, y, bins: abs(np.dot(*_gaps(p, y, bins))),
+            "Overconfidence in one bin is cancelling underconfidence in another. Take the size "
+            "of each bin's gap before adding.",
+            also=[
+                lambda p, y, bins: np.dot(*_gaps(p, y, bins)),
+                lambda p, y, bins: -np.dot(*_gaps(p, y, bins)),
+            ],
+        ),
+        Mistake(
+            "gap-for-each-row",
+            lambda p, y, bins: abs((p.argmax(axis=1) == y) - p.max(axis=1)).mean(),
+            "You take the size of each row's own gap, which is large even for a perfectly "
+            "calibrated model. Average within a bin first.",
+        ),
+        Mistake(
+            "true-class-as-confidence",
+            lambda p, y, bins: _weighted(_bins(at_labels(p, y), p.argmax(axis=1) == y, bins)),
+            "Your confidence is the probability of the true class, which the model cannot know. "
+            "It is the probability of the class that it chose.",
+        ),
+        Mistake(
+            "always-ten-bins",
+            lambda p, y, bins: _weighted(_gaps(p, y, 10)),
+            "You always use ten bins. Their number is an argument.",
+        ),
+    ],
+)
+
+mean_score = p_0 * z_0 + p_1 * z_1 + p_2 * z_2
+
+temperature_steps = DerivationExercise(
+    id="temperature_steps",
+    lesson=9,
+    start=sp.Derivative(-sp.log(p_0), T),
+    ranges={**dict.fromkeys((z_0, z_1, z_2), (-2, 2)), T: (0.6, 3)},
+    names=[p_0, p_1, p_2],
+    form=Form(
+        "written with the probabilities, the scores and T, and no function",
+        ("p_0", "p_1", "p_2", "z_0", "z_1", "z_2", "T"),
+    ),
+    mistakes=[
+        Mistake(
+            "inner-derivative-wrong",
+            (z_0 - mean_score) / T,
+            "The bracket is right, and its factor is not. What is the derivative of z/T by T?",
+            also=[z_0 - mean_score, mean_score - z_0, (mean_score - z_0) / T],
+        ),
+        Mistake(
+            "denominator-held-fixed",
+            z_0 / T**2,
+            "T is in softmax's denominator as well, and that part has a slope too.",
+        ),
+        Mistake(
+            "true-class-only",
+            z_0 * (1 - p_0) / T**2,
+            "T scales all three scores, so the chain rule has a term for each.",
+        ),
+    ],
+)
+
+
+def _miscalibrated(rng: Generator, low: float, high: float) -> list[Inputs]:
+    cases: list[Inputs] = []
+    while len(cases) < 2:
+        z, y = _sample(rng, 100, 2 + len(cases), np.sqrt(low * high))
+        losses = [mlcore.cross_entropy(z / t, y) for t in (low, low * 1.01, high / 1.01, high)]
+        if losses[0] > losses[1] and losses[2] < losses[3]:  # the best T is inside the range
+            cases.append((z, y))
+    return cases
+
+
+def _best(z: Array, y: Array, low: float = 0.01, high: float = 100) -> float:
+    for _ in range(4):
+        grid = np.geomspace(low, high, 41)
+        best = grid[np.argmin([-at_labels(log_shares(z / t), y).mean() for t in grid])]
+        step = grid[1] / grid[0]
+        low, high = max(low, best / step), min(high, best * step)
+    return best
+
+
+fit_temperature = FunctionExercise(
+    id="fit_temperature",
+    lesson=9,
+    parameters=("z", "y"),
+    reference=mlcore.fit_temperature,
+    allows=("scipy",),
+    groups=[
+        Group("an overconfident model", 1, lambda rng: _miscalibrated(rng, 1.5, 5)),
+        Group("an underconfident model", 1, lambda rng: _miscalibrated(rng, 0.2, 0.7)),
+    ],
+    tolerance=(0, 1e-3),  # as the statement says, so that any search will do
+    mistakes=[
+        Mistake(
+            "inverse-temperature",
+            lambda z, y: 1 / _best(z, y),
+            "This is 1/T. The scores are divided by the temperature, not multiplied.",
+        ),
+        Mistake(
+            "returns-loss",
+            lambda z, y: -at_labels(log_shares(z / _best(z, y)), y).mean(),
+            "This is the least loss. The answer is the temperature that reaches it.",
+        ),
+        Mistake(
+            "only-heats",
+            lambda z, y: _best(z, y, low=1),
+            "Your search never goes below 1. An underconfident model needs cooling.",
+        ),
+        Mistake(
+            "probabilities-as-scores",
+            lambda z, y: _best(shares(z), y),
+            "You divide the probabilities by T and apply softmax again. T divides the scores.",
+        ),
+    ],
+)
+
+TRAIN, VALIDATE, TEST = slice(0, 300), slice(300, 500), slice(500, None)
+CHOICES = (0.1, 10, 1000)  # of scikit-learn's C
+
+
+@functools.cache
+def _digits() -> tuple[Array, Array]:
+    X, digit = load_digits()
+    chosen = np.isin(digit, [3, 5, 8, 9])
+    return X[chosen], np.unique(digit[chosen], return_inverse=True)[1]
+
+
+@functools.cache
+def _digit_scores(C: float) -> Array:
+    X, y = _digits()
+    model = mlcore.fit(X[TRAIN], y[TRAIN], l2=1 / C)
+    return model.intercept + X @ model.coef.T
+
+
+def _quality(C: float, rows: slice) -> tuple[float, float]:
+    """Accuracy and loss."""
+    z, y = _digit_scores(C)[rows], _digits()[1][rows]
+    return np.mean(z.argmax(axis=1) == y), float(mlcore.cross_entropy(z, y))
+
+
+def _chosen_on(rows: slice) -> float:
+    return min(CHOICES, key=lambda C: _quality(C, rows)[1])
+
+
+digits_result = NumberExercise(
+    id="digits_result",
+    lesson=9,
+    reference=lambda: _quality(_chosen_on(VALIDATE), TEST),
+    places=2,
+    mistakes=[
+        Mistake(
+            "chosen-on-training-data",
+            lambda: _quality(_chosen_on(TRAIN), TEST),
+            "That is the model with the weakest penalty, which always fits the training rows "
+            "best. Choose on rows that the fit has not seen.",
+        ),
+        Mistake(
+            "greatest-loss-chosen",
+            lambda: _quality(min(CHOICES), TEST),
+            "That is the model with the strongest penalty, and it does not have the lowest "
+            "validation loss.",
+        ),
+        Mistake(
+            "reported-on-validation",
+            lambda: _quality(_chosen_on(VALIDATE), VALIDATE),
+            "The model is right, but those figures are from the rows that chose it. Report on "
+            "the test rows.",
+        ),
+        Mistake(
+            "reported-on-training",
+            lambda: _quality(_chosen_on(VALIDATE), TRAIN),
+            "Those figures are from the rows that the model was fitted to, and flatter it.",
+        ),
+    ],
+)

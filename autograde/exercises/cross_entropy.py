@@ -1,0 +1,270 @@
+"""Exercises on lesson 5."""
+
+import numpy as np
+import sympy as sp
+from numpy.random import Generator
+
+import mlcore
+from autograde.declare import (
+    DerivationExercise,
+    FunctionExercise,
+    Group,
+    Inputs,
+    Mistake,
+    NumberExercise,
+)
+from autograde.exercises.common import A_FEW_STEPS, Array, distributions
+from coursekit import named, sigma
+from coursekit.checks.derivation_check import Form
+
+P_MALE, MALE = np.array([0.9, 0.4, 0.7, 0.2]), np.array([1, 0, 0, 1])
+P_SEEN = np.where(MALE, P_MALE, 1 - P_MALE)
+SPECIES = np.array([146, 68, 119]) / 333
+
+four_birds = NumberExercise(
+    id="four_birds",
+    lesson=5,
+    reference=lambda: mlcore.log_likelihood(mlcore.logit(P_MALE), MALE),
+    places=3,
+    mistakes=[
+        Mistake(
+            "labels-ignored",
+            lambda: np.log(P_MALE).sum(),
+            "You have used the probability of male for every bird. The likelihood takes the "
+            "probability of what was seen.",
+        ),
+        Mistake(
+            "zeros-left-out",
+            lambda: (MALE * np.log(P_MALE)).sum(),
+            "Only the males are counted. A label of 0 is evidence too.",
+        ),
+        Mistake("no-logarithm", lambda: P_SEEN.prod(), "That is the likelihood itself."),
+        Mistake(
+            "mean-for-sum",
+            lambda: np.log(P_SEEN).mean(),
+            "That is per bird. The log-likelihood belongs to all four together.",
+            also=[lambda: -np.log(P_SEEN).mean()],
+        ),
+        Mistake(
+            "probabilities-added",
+            lambda: np.log(P_SEEN.sum()),
+            "The probabilities of independent events multiply. It is their logarithms that add.",
+        ),
+    ],
+)
+
+baseline_loss = NumberExercise(
+    id="baseline_loss",
+    lesson=5,
+    reference=lambda: mlcore.entropy(SPECIES),
+    places=3,
+    mistakes=[
+        Mistake(
+            "uniform-guess",
+            lambda: np.log(3),
+            "That is the cost of giving each species a third. Knowing which are common does "
+            "a little better.",
+        ),
+        Mistake(
+            "species-not-weighted",
+            lambda: -np.log(SPECIES).mean(),
+            "The mean is over birds, not species, so a common species counts more often.",
+        ),
+        Mistake(
+            "sum-for-mean",
+            lambda: -333 * SPECIES @ np.log(SPECIES),
+            "That is the total over all the birds. The loss is the mean.",
+        ),
+        Mistake(
+            "error-rate",
+            lambda: 1 - SPECIES[0],
+            "That is how often the commonest species is the wrong guess. Cross-entropy judges "
+            "probabilities, not guesses.",
+        ),
+    ],
+)
+
+
+def _with_a_zero(p: Array) -> Array:
+    return np.insert(p, 1, 0, axis=-1)
+
+
+def _plogq(p: Array, q: Array) -> Array:
+    return np.where(p > 0, p * np.log(q), 0)
+
+
+entropy = FunctionExercise(
+    id="entropy",
+    lesson=5,
+    parameters=("p",),
+    reference=mlcore.entropy,
+    groups=[
+        Group(
+            "ordinary rows",
+            2,
+            lambda rng: [(distributions(rng, s),) for s in [(2, 3), (4, 4), (5, 2)]],
+            examples=[(np.array([[0.5, 0.5]]),)],
+        ),
+        Group(
+            "probabilities of 0",
+            1,
+            lambda rng: [(_with_a_zero(distributions(rng, (3, 3))),)],
+            extreme=True,
+        ),
+    ],
+    tolerance=A_FEW_STEPS,
+    mistakes=[
+        Mistake(
+            "lost-minus-sign",
+            lambda p: _plogq(p, p).sum(axis=1),
+            "Entropy is never negative, but the logarithm of a probability is.",
+        ),
+        Mistake(
+            "zero-times-infinity",
+            lambda p: -(p * np.log(p)).sum(axis=1),
+            "In floating point 0 × log 0 is NaN, though its limit is 0. Treat those entries apart.",
+        ),
+        Mistake(
+            "in-bits",
+            lambda p: -_plogq(p, p).sum(axis=1) / np.log(2),
+            "These entropies are in bits. The course uses natural logarithms.",
+        ),
+        Mistake(
+            "rows-added-together",
+            lambda p: -_plogq(p, p).sum(),
+            "You return one number for the whole table. Each row is a distribution of its own.",
+        ),
+        Mistake(
+            "not-weighted",
+            lambda p: -np.log(p).mean(axis=1),
+            "Every class counts alike here. Entropy weights each surprise by how often it comes.",
+            also=[lambda p: -np.log(p).sum(axis=1)],
+        ),
+        Mistake(
+            "epsilon-in-logarithm",
+            lambda p: -(p * np.log(p + 1e-12)).sum(axis=1),
+            "A small number inside the logarithm avoids NaN, but makes every term slightly "
+            "wrong. Only the zeros need special care.",
+            also=[
+                lambda p: -(p * np.log(p + 1e-10)).sum(axis=1),
+                lambda p: -(p * np.log(p + 1e-9)).sum(axis=1),
+                lambda p: -(p * np.log(p + 1e-8)).sum(axis=1),
+            ],
+        ),
+    ],
+)
+
+
+def _pairs_with_zeros(rng: Generator) -> list[Inputs]:
+    """p rules out a class, and then both do; in the last, q all but rules out one that p allows."""
+    p, q = (_with_a_zero(distributions(rng, (2, 3))) for _ in range(2))
+    return [(p, distributions(rng, (2, 4))), (p, q), (distributions(rng, (2, 4)), q + 1e-200)]
+
+
+kl_divergence = FunctionExercise(
+    id="kl_divergence",
+    lesson=5,
+    parameters=("p", "q"),
+    reference=mlcore.kl_divergence,
+    lends=("entropy",),
+    groups=[
+        Group(
+            "ordinary rows",
+            2,
+            lambda rng: [(distributions(rng, s), distributions(rng, s)) for s in [(2, 3), (4, 4)]],
+            examples=[(np.array([[0.5, 0.5]]), np.array([[0.25, 0.75]]))],
+        ),
+        Group("probabilities of 0, or nearly", 1, _pairs_with_zeros, extreme=True),
+    ],
+    tolerance=A_FEW_STEPS,
+    mistakes=[
+        Mistake(
+            "arguments-swapped",
+            lambda p, q: _plogq(q, q / p).sum(axis=1),
+            "This is KL(Q ‖ P). The divergence is not symmetric: the average is taken under the "
+            "true distribution.",
+        ),
+        Mistake(
+            "cross-entropy-for-divergence",
+            lambda p, q: -_plogq(p, q).sum(axis=1),
+            "This is the cross-entropy, which is not 0 when Q equals P. The divergence is only "
+            "the extra cost.",
+        ),
+        Mistake(
+            "ratio-inverted",
+            lambda p, q: _plogq(p, q / p).sum(axis=1),
+            "A divergence is never negative. The ratio in your logarithm is upside down.",
+        ),
+        Mistake(
+            "entropy-added",
+            lambda p, q: -(_plogq(p, q) + _plogq(p, p)).sum(axis=1),
+            "You add the entropy to the cross-entropy, which already includes it.",
+        ),
+        Mistake(
+            "zero-times-infinity",
+            lambda p, q: (p * np.log(p / q)).sum(axis=1),
+            "A class that P rules out should add nothing, whatever Q says. In floating point it "
+            "adds NaN.",
+        ),
+    ],
+)
+
+z, z_0, z_1, z_2 = sp.symbols("z z_0 z_1 z_2", real=True)
+softplus = sp.log(1 + sp.exp(z))
+
+entropy_steps = DerivationExercise(
+    id="entropy_steps",
+    lesson=5,
+    start=-sigma(z) * sp.log(sigma(z)) - sigma(-z) * sp.log(sigma(-z)),
+    ranges={z: (-3, 3)},
+    form=Form("written with log only once", ("z", "sigma", "exp", "log"), {"log": 1}),
+    mistakes=[
+        Mistake(
+            "sign-of-score",
+            softplus + z * sigma(z),
+            "This grows without limit, but a confident model has an entropy near 0. Check the "
+            "sign of the term that has z as a factor.",
+        ),
+        Mistake(
+            "weight-lost",
+            softplus - z,
+            "This is the loss when the label is 1. In the entropy, each label's loss is weighted "
+            "by its probability.",
+        ),
+    ],
+)
+
+row = [z_0, z_1, z_2]
+names = [named(f"p_{k}", p) for k, p in enumerate(mlcore.symbolic.softmax(row))]
+log_total = sp.log(sum(map(sp.exp, row)))
+
+uniform_kl_steps = DerivationExercise(
+    id="uniform_kl_steps",
+    lesson=5,
+    start=sum(sp.log(1 / (3 * p)) for p in names) / 3,
+    ranges=dict.fromkeys(row, (-3, 3)),
+    names=names,
+    form=Form(
+        "written with log, the scores, and exp at most three times",
+        ("exp", "log", "z_0", "z_1", "z_2"),
+        {"exp": 3},
+    ),
+    mistakes=[
+        Mistake(
+            "entropy-left-out",
+            log_total - sum(row) / 3,
+            "This is the cross-entropy. With three equal scores the divergence must be 0, so a "
+            "constant is missing.",
+        ),
+        Mistake(
+            "constant-sign",
+            log_total - sum(row) / 3 + sp.log(3),
+            "The constant has the wrong sign: the logarithm of a third is negative.",
+        ),
+        Mistake(
+            "total-counted-once",
+            (log_total - sum(row)) / 3 - sp.log(3),
+            "The logarithm of the denominator comes once from each of the three classes.",
+        ),
+    ],
+)

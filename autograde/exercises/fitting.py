@@ -1,0 +1,282 @@
+"""Exercises on lesson 8."""
+
+import numpy as np
+from numpy.random import Generator
+
+import mlcore
+from autograde.declare import FunctionExercise, Group, Inputs, Mistake, NumberExercise
+from autograde.exercises.common import MANY_STEPS, Array, labels, logistic, scores
+from coursekit.data import load_penguins
+
+BIRDS = load_penguins()
+MALE = (BIRDS.sex == "male").astype(int)
+MEASURES = np.column_stack([BIRDS.body_mass_kg, BIRDS.bill_depth_mm, BIRDS.bill_length_mm])
+
+
+def _with_ones(X: Array) -> Array:
+    return np.column_stack([np.ones(len(X)), X])
+
+
+def _slope(X: Array, y: Array, beta: Array) -> Array:
+    return _with_ones(X).T @ (logistic(_with_ones(X) @ beta) - y) / len(y)
+
+
+def _problem(rng: Generator, n: int, d: int) -> Inputs:
+    beta = rng.uniform(0.2, 0.8, 1 + d).round(2) * rng.choice([-1, 1], 1 + d)
+    return scores(rng, (n, d), 2), labels(rng, n, 2), beta
+
+
+def _reference_gradient(X: Array, y: Array, beta: Array, l2: float = 0) -> Array:
+    slopes = mlcore.binary_cross_entropy_gradient(_with_ones(X) @ beta, y)
+    return slopes @ _with_ones(X) + l2 * np.r_[0, beta[1:]]
+
+
+penalised_gradient = FunctionExercise(
+    id="penalised_gradient",
+    lesson=8,
+    parameters=("X", "y", "beta", "l2"),
+    reference=_reference_gradient,
+    groups=[
+        Group(
+            "one input",
+            1,
+            lambda rng: [(*_problem(rng, 4, 1), 0.5)],
+            examples=[(np.array([[-1.0], [1.0]]), np.array([0, 1]), np.array([1.0, 1.0]), 2.0)],
+        ),
+        Group("several inputs", 1, lambda rng: [(*_problem(rng, 6, d), 0.1 * d) for d in (2, 3)]),
+    ],
+    tolerance=MANY_STEPS,
+    mistakes=[
+        Mistake(
+            "both-bugs-remain",
+            lambda X, y, beta, l2: _slope(X, y, beta) + l2 * beta / len(y),
+            "Both bugs are still there, and both concern the penalty. Differentiate the stated "
+            "objective by hand, and compare term by term.",
+        ),
+        Mistake(
+            "intercept-penalised",
+            lambda X, y, beta, l2: _slope(X, y, beta) + l2 * beta,
+            "Only the first entry is wrong. Which parameters does the penalty's sum run over?",
+        ),
+        Mistake(
+            "penalty-divided-by-n",
+            lambda X, y, beta, l2: _slope(X, y, beta) + l2 * np.r_[0, beta[1:]] / len(y),
+            "Your penalty is n times too weak. In the objective it stands outside the mean.",
+        ),
+        Mistake(
+            "half-not-cancelled",
+            lambda X, y, beta, l2: _slope(X, y, beta) + l2 * np.r_[0, beta[1:]] / 2,
+            "The penalty's slope is off by a factor of 2. The square's 2 and the ½ cancel.",
+            also=[lambda X, y, beta, l2: _slope(X, y, beta) + 2 * l2 * np.r_[0, beta[1:]]],
+        ),
+        Mistake(
+            "penalty-left-out",
+            lambda X, y, beta, l2: _slope(X, y, beta),
+            "This is the gradient of the loss alone. The penalty has no effect on it.",
+        ),
+    ],
+)
+
+
+def _birds(rng: Generator, n: int, d: int) -> Inputs:
+    """Standardised measurements of n penguins, with unequal numbers of the sexes."""
+    rows = np.r_[
+        rng.choice(np.flatnonzero(MALE), n // 2 + 1, replace=False),
+        rng.choice(np.flatnonzero(1 - MALE), n // 2 - 1, replace=False),
+    ]
+    X = (MEASURES - MEASURES.mean(axis=0)) / MEASURES.std(axis=0)
+    return X[rows, :d].round(2), MALE[rows]
+
+
+def _reference_descent(X: Array, y: Array, rate: float, steps: int) -> Array:
+    beta = np.zeros(1 + X.shape[1])
+    for _ in range(steps):
+        beta = beta - rate * _reference_gradient(X, y, beta)
+    return beta
+
+
+def _descend(X: Array, y: Array, rate: float | Array, steps: int) -> Array:
+    beta = np.zeros(1 + X.shape[1])
+    for _ in range(steps):
+        beta = beta - rate * _slope(X, y, beta)
+    return beta
+
+
+def _one_after_the_other(X: Array, y: Array, rate: float, steps: int) -> Array:
+    beta = np.zeros(1 + X.shape[1])
+    for _ in range(steps):
+        beta[0] -= rate * _slope(X, y, beta)[0]
+        beta[1:] -= rate * _slope(X, y, beta)[1:]
+    return beta
+
+
+gradient_descent = FunctionExercise(
+    id="gradient_descent",
+    lesson=8,
+    parameters=("X", "y", "rate", "steps"),
+    reference=_reference_descent,
+    groups=[
+        Group(
+            "a few steps",
+            1,
+            lambda rng: [(*_birds(rng, 6, 1), 0.5, 2), (*_birds(rng, 8, 2), 0.3, 3)],
+            examples=[(np.array([[-1.0], [1.0], [2.0]]), np.array([0, 1, 1]), 0.6, 1)],
+        ),
+        Group("many steps", 1, lambda rng: [(*_birds(rng, 20, d), 0.2, 40) for d in (2, 3)]),
+    ],
+    tolerance=MANY_STEPS,
+    mistakes=[
+        Mistake(
+            "climbs-uphill",
+            lambda X, y, rate, steps: _descend(X, y, -rate, steps),
+            "Your steps raise the loss. The gradient points uphill.",
+        ),
+        Mistake(
+            "not-divided-by-n",
+            lambda X, y, rate, steps: _descend(X, y, rate * len(y), steps),
+            "Each step is n times too long. The loss here is the mean, not the total.",
+        ),
+        Mistake(
+            "gradient-not-recomputed",
+            lambda X, y, rate, steps: steps * _descend(X, y, rate, 1),
+            "Every step repeats the first. The probabilities change as the parameters do, so "
+            "they belong inside the loop.",
+        ),
+        Mistake(
+            "one-step-only",
+            lambda X, y, rate, steps: _descend(X, y, rate, 1),
+            "Only one step is taken. Is `return` inside the loop, or is the update not kept?",
+        ),
+        Mistake(
+            "off-by-one",
+            lambda X, y, rate, steps: _descend(X, y, rate, steps - 1),
+            "The path is right, but you stop one step from where you should.",
+            also=[lambda X, y, rate, steps: _descend(X, y, rate, steps + 1)],
+        ),
+        Mistake(
+            "intercept-never-moves",
+            lambda X, y, rate, steps: _descend(X, y, rate * (np.arange(1 + len(X.T)) > 0), steps),
+            "The intercept stays at zero. It is a parameter too, whose input is always 1.",
+        ),
+        Mistake(
+            "updates-in-turn",
+            _one_after_the_other,
+            "The coefficients' slopes are found after the intercept has moved. One step takes "
+            "the whole gradient at one point.",
+        ),
+    ],
+)
+
+
+def _reference_newton(X: Array, y: Array, beta: Array) -> Array:
+    A = _with_ones(X)
+    hessian = (A.T * mlcore.sigmoid_derivative(A @ beta)) @ A / len(y)
+    return beta - np.linalg.solve(hessian, _reference_gradient(X, y, beta))
+
+
+def _curvature(X: Array, beta: Array) -> Array:
+    p = logistic(_with_ones(X) @ beta)
+    return (_with_ones(X).T * p * (1 - p)) @ _with_ones(X) / len(X)
+
+
+def _step(X: Array, y: Array, beta: Array) -> Array:
+    return -np.linalg.solve(_curvature(X, beta), _slope(X, y, beta))
+
+
+newton_step = FunctionExercise(
+    id="newton_step",
+    lesson=8,
+    parameters=("X", "y", "beta"),
+    reference=_reference_newton,
+    groups=[
+        Group("one input", 1, lambda rng: [_problem(rng, n, 1) for n in (5, 8)]),
+        Group("several inputs", 1, lambda rng: [_problem(rng, 12, d) for d in (2, 3)]),
+    ],
+    tolerance=(1e-9, 1e-10),  # solving magnifies rounding by the Hessian's condition number
+    mistakes=[
+        Mistake(
+            "returns-the-step",
+            lambda X, y, beta: _step(X, y, beta),
+            "This is the change in the parameters. Return where they end up.",
+            also=[lambda X, y, beta: -_step(X, y, beta)],
+        ),
+        Mistake(
+            "climbs-uphill",
+            lambda X, y, beta: beta - _step(X, y, beta),
+            "The step has the right length and the opposite direction.",
+        ),
+        Mistake(
+            "mean-against-sum",
+            lambda X, y, beta: beta + _step(X, y, beta) / len(y),
+            "The step is off by a factor of n. The gradient and the Hessian must be of the same "
+            "loss: both of the mean, or both of the total.",
+            also=[lambda X, y, beta: beta + _step(X, y, beta) * len(y)],
+        ),
+        Mistake(
+            "diagonal-only",
+            lambda X, y, beta: beta - _slope(X, y, beta) / np.diag(_curvature(X, beta)),
+            "Each parameter is stepped by its own curvature alone. The Hessian's other entries "
+            "say how they interact, so there is a linear system to solve.",
+        ),
+        Mistake(
+            "hessian-not-inverted",
+            lambda X, y, beta: beta - _curvature(X, beta) @ _slope(X, y, beta),
+            "You multiply by the Hessian. More curvature should mean a shorter step.",
+        ),
+        Mistake(
+            "weights-left-out",
+            lambda X, y, beta: (
+                beta - np.linalg.solve(4 * _curvature(X, 0 * beta), _slope(X, y, beta))
+            ),
+            "That is the Hessian of least squares. Here each observation is weighted by the "
+            "slope of the sigmoid at its score.",
+        ),
+    ],
+)
+
+ADELIE = BIRDS.species == "Adelie"
+
+
+def _mass_coefficient(rows: Array = ADELIE, inputs: int = 2, l2: float = 0) -> float:
+    return mlcore.fit(MEASURES[rows, :inputs], MALE[rows], l2=l2).coef[1, 0]
+
+
+mass_coefficient = NumberExercise(
+    id="mass_coefficient",
+    lesson=8,
+    reference=_mass_coefficient,
+    places=2,
+    mistakes=[
+        Mistake(
+            "default-penalty",
+            lambda: _mass_coefficient(l2=1),
+            "That is scikit-learn's fit with its default penalty, which is not maximum likelihood.",
+        ),
+        Mistake(
+            "depth-left-out",
+            lambda: _mass_coefficient(inputs=1),
+            "That is the coefficient when mass is the only input. It changes once depth is held "
+            "fixed.",
+        ),
+        Mistake(
+            "all-species",
+            lambda: _mass_coefficient(np.ones_like(ADELIE)),
+            "That fit uses all three species.",
+        ),
+        Mistake(
+            "female-as-one",
+            lambda: -_mass_coefficient(),
+            "That is the coefficient for the log odds of female.",
+        ),
+        Mistake(
+            "standardised-units",
+            lambda: _mass_coefficient() * MEASURES[ADELIE, 0].std(),
+            "That is per standard deviation of mass. Convert it back to per kilogram.",
+        ),
+        Mistake(
+            "odds-ratio",
+            lambda: np.exp(_mass_coefficient()),
+            "That is the odds ratio. The coefficient is on the scale of log odds.",
+        ),
+    ],
+)
