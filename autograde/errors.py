@@ -1,5 +1,13 @@
-"""The one kind of error that the command line shows without a traceback."""
+"""The errors that are shown without a traceback."""
 
 
 class UserError(Exception):
     """Something that the user can put right. Its message is one sentence, with the remedy."""
+
+
+class Ungradable(Exception):
+    """One submission gets no score. The others go on."""
+
+    def __init__(self, status: str, cause: str) -> None:
+        super().__init__(cause)
+        self.status, self.cause = status, cause

@@ -3,6 +3,13 @@
 import hashlib
 from pathlib import Path
 
+TIMESTAMP = "timestamp.txt"  # nbgrader's record of when a submission was made
+
+
+def is_notebook(name: str) -> bool:
+    """Browsers add .json or .txt to a notebook that they download."""
+    return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
+
 
 def write_whole(path: Path, data: bytes) -> None:
     """Write a file so that a run killed midway leaves the old one or the new, never a part."""

@@ -50,7 +50,7 @@ class Result:
     tests_digest: str = ""
     repairs: list[Repair] = field(default_factory=list)
     findings: dict[str, Finding] = field(default_factory=dict)
-    written_digests: dict[str, str] = field(default_factory=dict)
+    answer_digests: dict[str, str] = field(default_factory=dict)  # to see what has changed
     # While a submission cannot be graded it is out of the gradebook, and these wait here.
     held_marks: dict[str, Mark] = field(default_factory=dict)
     held_extension_seconds: float | None = None

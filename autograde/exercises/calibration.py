@@ -23,7 +23,7 @@ from coursekit.data import load_digits
 
 def _sample(rng: Generator, n: int, classes: int, temperature: float) -> Inputs:
     """Scores, and labels that are drawn from their softmax at another temperature."""
-    z = scores(rng, (n, classes), 2)
+    z = scores(rng, (n, classes), 2) + np.arange(classes) / 1000  # so that no row has a tie
     return z, (z / temperature + rng.gumbel(size=z.shape)).argmax(axis=1)
 
 

@@ -1,0 +1,181 @@
+"""Grade a whole class. Threads only wait for workers; all else happens on the calling thread."""
+
+import fnmatch
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlalchemy.exc import DatabaseError
+from traitlets import TraitError
+
+from autograde.course import Course
+from autograde.errors import Ungradable, UserError
+from autograde.files import digest_of, files_in
+from autograde.grading.recorder import Recorder
+from autograde.grading.repair import rebuild
+from autograde.grading.scoring import Answers, Scored, score, steps_of
+from autograde.grading.store import Store
+from autograde.grading.submission import Submission, read_cells, read_submission
+from autograde.grading.template import Assignment, load_assignment
+from autograde.late import update_penalties
+from autograde.results import Repair, Result
+from autograde.sandbox.launcher import Launcher
+from autograde.sandbox.limits import Limits
+from autograde.sandbox.readable import readable_paths
+from autograde.sandbox.session import Runner
+
+STOCK_CELL_SECONDS = 30
+
+
+@dataclass
+class Batch:
+    results: dict[str, Result] = field(default_factory=dict)
+    unchanged: int = 0
+    suspect_tests: list[str] = field(default_factory=list)  # which the model answers fail
+
+
+def grade(
+    course: Course,
+    name: str,
+    launcher: Launcher,
+    *,
+    jobs: int | None = None,
+    force: bool = False,
+    sandbox: bool = True,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Batch:
+    assignment = load_assignment(course, name)
+    limits = _limits(course, assignment)
+    runner = Runner(launcher, limits, readable_paths(_private(course)) if sandbox else None)
+    students = _students(course, name)
+    tests_digest = hashlib.sha256(f"{assignment.digest}{limits.as_dict()}".encode()).hexdigest()
+    with course.gradebook() as gradebook:
+        recorder = Recorder(course, name, tests_digest, Store(gradebook, name))
+        digests = {s: digest_of(course.folder("submitted", name, s)) for s in students}
+        due = {s: d for s, d in digests.items() if force or not recorder.is_current(s, d)}
+        batch = Batch(unchanged=len(students) - len(due))
+        if due:
+            batch.suspect_tests = _failed_by_model_answers(course, assignment, runner)
+            grader = _Grader(assignment, runner, recorder, due, batch)
+            for _ in grader.run(jobs or _default_jobs()):
+                progress(len(batch.results), len(due))
+        update_penalties(course, gradebook, name)
+    return batch
+
+
+@dataclass(frozen=True)
+class _Grader:
+    assignment: Assignment
+    runner: Runner
+    recorder: Recorder
+    digests: dict[str, str]  # of each submission that is to be graded
+    batch: Batch
+
+    def run(self, jobs: int) -> Iterator[None]:
+        running: dict[Future[list[Answers]], tuple[str, Submission]] = {}
+        waiting = list(reversed(self.digests))
+        pool = ThreadPoolExecutor(jobs)
+        try:
+            while waiting or running:
+                while waiting and len(running) < 2 * jobs:  # no more, to keep memory flat
+                    with self._containing(student := waiting.pop()):
+                        folder = self.recorder.course.folder(
+                            "submitted", self.assignment.name, student
+                        )
+                        work = read_submission(folder, self.assignment, self.runner.limits)
+                        steps = [steps_of(notebook) for notebook in work.notebooks]
+                        running[pool.submit(self._execute, steps, work.files)] = student, work
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    student, work = running.pop(future)
+                    with self._containing(student):
+                        self._record(
+                            student, work, list(map(score, work.notebooks, future.result()))
+                        )
+                yield
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _execute(self, notebooks: list[list], files: dict[Path, Path]) -> list[Answers]:
+        return [self.runner.run(steps, files) for steps in notebooks]
+
+    def _record(self, student: str, work: Submission, scored: list[Scored]) -> None:
+        for key in sorted(set(_failed_tests(scored)) & set(self.batch.suspect_tests)):
+            work.repairs.append(Repair(f"`{key}` lost points, but so does the model answer.", True))
+        result = self.recorder.graded(student, self.digests[student], work, scored)
+        self.batch.results[student] = result
+
+    @contextmanager
+    def _containing(self, student: str) -> Iterator[None]:
+        """Whatever goes wrong with one submission becomes its status."""
+        try:
+            yield
+            return
+        except (UserError, DatabaseError):
+            raise
+        except Ungradable as error:
+            failure = error
+        except Exception as error:
+            failure = Ungradable(
+                "checker-fault", f"The fault is the grader's, not the student's: {error!r:.300}"
+            )
+        self.batch.results[student] = self.recorder.failed(student, self.digests[student], failure)
+
+
+def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Runner) -> list[str]:
+    """A test that needs the network, say, would otherwise give the whole class a silent zero."""
+    scored = []
+    for template in assignment.templates:
+        master = course.folder("source", assignment.name) / f"{template.name}.ipynb"
+        if master.exists():
+            try:
+                work = rebuild(read_cells(master, runner.limits), template)
+                for place in work.places:  # its tests differ from the release, but are no answers
+                    place.before.clear()
+                files = {path.relative_to(master.parent): path for path in files_in(master.parent)}
+                files = {name: path for name, path in files.items() if name.suffix != ".ipynb"}
+                scored.append(score(work, runner.run(steps_of(work), files)))
+            except Ungradable as error:
+                raise UserError(f"The master cannot be run; raise its limit. {error}") from None
+    return _failed_tests(scored)
+
+
+def _failed_tests(scored: list[Scored]) -> list[str]:
+    return [f"{notebook.name}/{cell}" for notebook in scored for cell in notebook.findings]
+
+
+def _limits(course: Course, assignment: Assignment) -> Limits:
+    try:
+        limits = Limits(config=course.config)
+    except TraitError as error:
+        raise UserError(f"Correct c.Limits in nbgrader_config.py: {error}") from None
+    is_ours = any(slot.check for template in assignment.templates for slot in template.slots)
+    if not is_ours and "cell_seconds" not in course.config.Limits:
+        # An instructor's own assignment gets the time that nbgrader would have given it.
+        settings = {**course.config.ExecutePreprocessor, **course.config.Execute}
+        seconds = settings.get("timeout", STOCK_CELL_SECONDS)
+        limits.cell_seconds = seconds if seconds and seconds > 0 else limits.notebook_seconds
+    return limits
+
+
+def _private(course: Course) -> list[Path]:
+    steps = ("source", "release", "submitted", "autograded", "feedback")
+    folders = [course.root / getattr(course.directory, f"{step}_directory") for step in steps]
+    return [course.root, *folders, Path(course.directory.db_url.removeprefix("sqlite:///"))]
+
+
+def _students(course: Course, name: str) -> list[str]:
+    excluded = course.directory.student_id_exclude.split(",")
+    students = fnmatch.filter(course.submitters(name), course.directory.student_id)
+    if not students:
+        raise UserError(f"Nobody has submitted {name}; run `mlcourse collect {name} PATH` first.")
+    return [student for student in students if student not in excluded]
+
+
+def _default_jobs() -> int:
+    """One process does the judging and writing, and cannot keep more than eight workers busy."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)

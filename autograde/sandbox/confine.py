@@ -1,0 +1,102 @@
+"""Take away this process's rights, for good: files by Landlock, and all else by seccomp."""
+
+import errno
+import os
+import resource
+import socket
+import termios
+from collections.abc import Sequence
+from pathlib import Path
+
+import psutil
+import pyseccomp as seccomp
+from py_landlock import AccessFs, Landlock, get_abi_version
+
+from autograde.sandbox.limits import MB, Limits
+
+LEAST_LANDLOCK = 3  # Linux 6.2. Before it, any file could be truncated.
+OPEN_FILES = 128
+CLONE_THREAD = 0x10000
+
+# A call that is not here fails, even for root. So nothing can start a program, open a connection,
+# inspect another process or raise a limit.
+ALLOWED = """
+    read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+    open openat creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
+    readlink readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat
+    rename renameat renameat2 truncate ftruncate fsync fdatasync sendfile umask
+    brk mmap munmap mremap mprotect madvise msync mbind membarrier
+    futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu exit exit_group
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack alarm setitimer getitimer pause
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times restart_syscall
+    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
+    sendto recvfrom getsockname getsockopt
+    getpid getppid gettid getuid geteuid getgid getegid getgroups getrlimit getrusage getrandom
+    uname sysinfo
+"""
+# Landlock does not guard these. Copying a file uses them, so they succeed and do nothing.
+IGNORED = "chmod fchmod fchmodat utimensat setxattr fsetxattr listxattr flistxattr"
+
+READ = AccessFs.READ_FILE | AccessFs.READ_DIR
+WRITE = (
+    (AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.REFER)
+    | (AccessFs.MAKE_REG | AccessFs.MAKE_DIR)
+    | (AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR)
+)
+
+
+def confine(folder: Path, readable: Sequence[str], listable: Sequence[str], limits: Limits) -> None:
+    if get_abi_version() < LEAST_LANDLOCK:
+        raise OSError("its Landlock is older than that of Linux 6.2")
+    if psutil.Process().num_threads() > 1:
+        raise OSError("a library has started a thread, which would stay free")
+    _set_limits(limits)
+    calls = _filter()
+
+    files = Landlock(strict=False)
+    for path in readable:
+        files.add_path_rule(path, access=READ if Path(path).is_dir() else AccessFs.READ_FILE)
+    for path in listable:
+        files.add_path_rule(path, access=AccessFs.READ_DIR)
+    files.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+    files.add_path_rule(folder, access=READ | WRITE)
+    files.apply()
+    calls.load()
+
+
+def _set_limits(limits: Limits) -> None:
+    for kind, most in (
+        (resource.RLIMIT_DATA, psutil.Process().memory_info().data + limits.memory_mb * MB),
+        (resource.RLIMIT_FSIZE, 2 * limits.disk_mb * MB),  # the grader stops it sooner
+        (resource.RLIMIT_CPU, 2 * limits.notebook_seconds + 1),  # in case the grader has died
+        (resource.RLIMIT_NOFILE, OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        ceiling = resource.getrlimit(kind)[1]
+        most = int(most if ceiling == resource.RLIM_INFINITY else min(most, ceiling))
+        resource.setrlimit(kind, (most, most))
+
+
+def _filter() -> seccomp.SyscallFilter:
+    calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def allow(name: str, *conditions: tuple[int, ...]) -> None:
+        calls.add_rule(seccomp.ALLOW, name, *(seccomp.Arg(*c) for c in conditions))
+
+    for name in ALLOWED.split():
+        allow(name)
+    for name in IGNORED.split():
+        calls.add_rule(seccomp.ERRNO(0), name)
+    # Threads, but no processes. A filter cannot read clone3's flags; libc then falls back.
+    allow("clone", (0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
+    calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    for name in ("kill", "tgkill"):
+        allow(name, (0, seccomp.EQ, os.getpid()))
+    allow("prlimit64", (2, seccomp.EQ, 0))  # to read a limit, and not to set one
+    # asyncio needs a pair of joined sockets. Unlike datagrams, streams can reach nothing else.
+    allow("socketpair", (0, seccomp.EQ, socket.AF_UNIX), (1, seccomp.MASKED_EQ, 0xF, 1))
+    for command in (0, 1, 2, 3, 4, 1030):  # duplicates and flags; others can send signals
+        allow("fcntl", (1, seccomp.EQ, command))
+    for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
+        allow("ioctl", (1, seccomp.EQ, request))
+    return calls

@@ -1,0 +1,160 @@
+"""Run one notebook's steps in a worker. If a step kills it, run them again without that step."""
+
+import contextlib
+import json
+import shutil
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autograde.errors import Ungradable, UserError
+from autograde.sandbox.launcher import Launcher, Worker
+from autograde.sandbox.limits import MB, Limits
+from autograde.sandbox.watchdog import Watchdog
+from coursekit.checks.records import Reply, decode
+
+LONGEST_REPLY = 50 * MB
+
+
+@dataclass(frozen=True)
+class Step:
+    """Run a cell's source, or probe for its check."""
+
+    cell: int
+    kind: str  # "run", "probe" or "hidden probe"
+    order: dict[str, Any] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Stopped:
+    reason: str  # completes "The cell ..."
+
+
+Answer = list[dict[str, Any]] | Reply | Stopped
+
+
+@dataclass(frozen=True)
+class Runner:
+    launcher: Launcher
+    limits: Limits
+    sandbox: tuple[list[str], list[str]] | None  # what may be read, and what may be listed
+
+    def run(self, steps: Sequence[Step], files: Mapping[Path, Path]) -> dict[Step, Answer]:
+        """`files` says where each file of the working folder comes from."""
+        deadline = time.monotonic() + self.limits.notebook_seconds
+        code = "\n".join(step.order.get("source", "") for step in steps)
+        stopped: dict[Step, Answer] = {}
+        while time.monotonic() < deadline:
+            with tempfile.TemporaryDirectory(dir=self.launcher.scratch) as name:
+                copy_files(files, Path(name))
+                with self.launcher.worker(code) as worker:
+                    remaining = [step for step in steps if step not in stopped]
+                    answers = self._attempt(worker, Path(name), remaining, deadline)
+            fatal = {step: why for step, why in answers.items() if isinstance(why, Stopped)}
+            if not fatal:
+                return answers | stopped
+            stopped |= fatal
+        raise Ungradable(
+            "too-slow",
+            f"The notebook ran for over {self.limits.notebook_seconds:g} seconds in all, the "
+            "limit c.Limits.notebook_seconds.",
+        )
+
+    def _attempt(
+        self, worker: Worker, folder: Path, steps: Sequence[Step], deadline: float
+    ) -> dict[Step, Answer]:
+        """Each step's answer, up to the first that is `Stopped`."""
+        self._set_up(worker, folder)
+        watchdog = Watchdog(worker, folder, self.limits, deadline)
+        watchdog.start()
+        answers: dict[Step, Answer] = {}
+        try:
+            # Hidden inputs are sent only once every output is in, so that none can show them.
+            for hidden in (False, True):
+                batch = [step for step in steps if (step.kind == "hidden probe") == hidden]
+                _send(worker, [step.order | {"cell": step.cell} for step in batch])
+                for step in batch:
+                    answer = self._receive(worker, step)
+                    watchdog.steps_done += 1
+                    if isinstance(answer, str):
+                        return answers | {step: self._stopped(watchdog.broken_limit or answer)}
+                    answers[step] = answer
+            return answers
+        finally:
+            watchdog.finished.set()
+
+    def _set_up(self, worker: Worker, folder: Path) -> None:
+        setup = {"folder": str(folder), "limits": self.limits.as_dict(), "sandbox": self.sandbox}
+        _send(worker, setup)
+        greeting = json.loads(worker.answers.readline() or '{"failed": "its process died"}')
+        if "failed" in greeting and self.sandbox:
+            raise UserError(
+                f"This system cannot confine students' code ({greeting['failed']}); grade on Linux "
+                "6.2 or later with libseccomp, or pass --no-sandbox if you trust every submission."
+            )
+        if "failed" in greeting:
+            raise UserError(f"Notebooks cannot be run ({greeting['failed']}); reinstall mlcourse.")
+
+    def _receive(self, worker: Worker, step: Step) -> Answer | str:
+        """An answer, or the name of what went wrong."""
+        # JSON may spend twelve bytes on a character.
+        most = 13 * 1024 * self.limits.cell_output_kb + MB if step.kind == "run" else LONGEST_REPLY
+        try:
+            message = json.loads(worker.answers.readline(int(most)))
+            if "full" in message:
+                return "disk"
+            if step.kind == "run":
+                outputs = [_output(item) for item in message["outputs"]]
+                errors, answer = [output.get("ename", "") for output in outputs], outputs
+            elif isinstance(answer := decode(message["reply"]), Reply):
+                errors = [outcome.error for outcome in answer.outcomes]
+            else:
+                return "death"
+        except Exception:  # the student's code may have written anything
+            return "death"
+        # What was allocated may still be held, and would starve the cells that follow.
+        return "memory" if any(error.endswith("MemoryError") for error in errors) else answer
+
+    def _stopped(self, cause: str) -> Stopped:
+        reasons = {
+            "time": f"ran for more than {self.limits.cell_seconds:g} seconds",
+            "memory": f"needed more than {self.limits.memory_mb:g} MB of memory",
+            "disk": f"wrote more than {self.limits.disk_mb:g} MB of files",
+            "death": "made Python exit or crash",
+        }
+        return Stopped(reasons[cause])
+
+
+def copy_files(files: Mapping[Path, Path], folder: Path) -> None:
+    for name, origin in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(origin, folder / name)
+
+
+def _send(worker: Worker, message: Any) -> None:
+    with contextlib.suppress(OSError):  # the worker has died, which the next read will show
+        worker.send(json.dumps(message).encode() + b"\n")
+
+
+def _output(item: dict[str, Any]) -> dict[str, Any]:
+    """A well-formed output, rebuilt from whatever arrived."""
+    kind = item["output_type"]
+    fields: dict[str, Any]
+    if kind == "stream":
+        fields = {"name": _text(item["name"]), "text": _text(item["text"])}
+    elif kind == "error":
+        fields = {key: _text(item[key]) for key in ("ename", "evalue")}
+        fields["traceback"] = list(map(_text, item["traceback"]))
+    elif kind in ("display_data", "execute_result"):
+        data = {_text(mime): _text(value) for mime, value in item["data"].items()}
+        fields = {"data": data, "metadata": dict(item["metadata"])}
+    else:
+        raise ValueError(kind)
+    return {"output_type": kind} | fields
+
+
+def _text(value: str) -> str:
+    return value.encode(errors="replace").decode()

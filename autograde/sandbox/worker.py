@@ -1,0 +1,75 @@
+"""The student's process: it runs cells and probes, and reports as lines of JSON.
+
+The grader trusts nothing that comes from here, since the student's code could have written it.
+"""
+
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from autograde.sandbox.limits import MB, Limits, disk_used
+from autograde.sandbox.shell import Shell
+from coursekit.checks.probe import probe
+from coursekit.checks.records import decode, encode
+
+_dumps, _loads = json.JSONEncoder().encode, json.JSONDecoder().decode
+
+
+def serve(shell: Shell, orders: IO[bytes], answers: IO[bytes]) -> None:
+    def send(message: dict[str, Any]) -> None:
+        answers.write(_dumps(message).encode() + b"\n")
+        answers.flush()
+
+    setup = _loads(orders.readline().decode())
+    folder, limits = Path(setup["folder"]), Limits(**setup["limits"])
+    try:
+        _move_in(shell, folder, limits, setup["sandbox"])
+    except Exception as error:
+        return send({"failed": str(error) or type(error).__name__})
+    send({"ready": True})
+
+    most_disk = disk_used(folder) + limits.disk_mb * MB
+    namespace, snapshots = shell.user_ns, {}
+    for batch in orders:
+        for step in _loads(batch.decode()):
+            if "source" in step:
+                answer = {"outputs": shell.run(step["source"], limits.cell_output_kb * 1024)}
+            else:
+                # A hidden probe comes last, but sees the names as they were at its test cell.
+                if step["cell"] in snapshots:
+                    namespace.clear()
+                    namespace.update(snapshots[step["cell"]])
+                snapshots[step["cell"]] = dict(namespace)
+                answer = {"reply": encode(probe(decode(step["request"]), namespace))}
+            # The grader watches the disk too, but only here is it clear which step filled it.
+            send({"full": True} if disk_used(folder) > most_disk else answer)
+
+
+def _move_in(shell: Shell, folder: Path, limits: Limits, sandbox: list[list[str]] | None) -> None:
+    os.chdir(folder)
+    for name in ("PYTHONPATH", "LD_LIBRARY_PATH", "XDG_CACHE_HOME"):
+        os.environ.pop(name, None)
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder)))
+    tempfile.tempdir = str(folder)
+    sys.path.insert(0, str(folder))
+    np.random.seed()  # noqa: NPY002 - or every fork would draw the same numbers
+    if sandbox:
+        from autograde.sandbox.confine import confine  # only Linux has what this imports
+
+        confine(folder, sandbox[0], sandbox[1], limits)
+        shell.forbid_commands()
+
+
+def main() -> None:
+    """Serve one notebook over standard input and output, where there is no fork."""
+    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1):
+        os.dup2(nowhere, descriptor)
+    serve(Shell.start(), orders, answers)
+    os._exit(0)
