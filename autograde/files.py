@@ -1,6 +1,7 @@
 """Small things done to files in several places."""
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 TIMESTAMP = "timestamp.txt"  # nbgrader's record of when a submission was made
@@ -9,6 +10,12 @@ TIMESTAMP = "timestamp.txt"  # nbgrader's record of when a submission was made
 def is_notebook(name: str) -> bool:
     """Browsers add .json or .txt to a notebook that they download."""
     return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
+
+
+def is_clutter(parts: Sequence[str]) -> bool:
+    """Hidden files, such as checkpoints, and what tools leave behind."""
+    left_behind = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+    return any(part.startswith(".") or part in left_behind for part in parts)
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -20,16 +27,13 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Every real file below a folder, without links, hidden files or what tools leave behind."""
+    """Every real file below a folder, without links or clutter."""
     return [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file()
         and not path.is_symlink()
-        and not any(
-            part.startswith(".") or part in ("__MACOSX", "__pycache__")
-            for part in path.relative_to(folder).parts
-        )
+        and not is_clutter(path.relative_to(folder).parts)
     ]
 
 

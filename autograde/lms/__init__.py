@@ -1,0 +1,1 @@
+"""To and from a learning management system: downloads, rosters and grade files."""

@@ -1,0 +1,110 @@
+"""Give each person one id in the gradebook, the same from one download to the next."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from nbgrader import api
+from sqlalchemy import insert, select, update
+
+from autograde.lms.layouts import PLAIN
+from autograde.lms.roster import Person
+from autograde.standing import Student
+
+TABLE = api.Student.__table__
+
+
+class Students:
+    def __init__(self, gradebook: api.Gradebook) -> None:
+        self.db = gradebook.db
+        self.all: dict[str, Student] = {}
+        self._by: dict[tuple[str, str], set[str]] = defaultdict(set)
+        columns = (TABLE.c[name] for name in Student.__dataclass_fields__)
+        for row in self.db.execute(select(*columns)):
+            self._remember(Student(*row))
+
+    def enrol(self, roster: Sequence[Person]) -> None:
+        names = [_letters(p.first_name + p.last_name) for p in roster]
+        for person, name in zip(roster, names, strict=True):
+            keys = [*person.ids, person.lms_user_id, person.email]
+            known = self._one("lms", person.lms_user_id) or next(
+                filter(None, (self._one("id", key) for key in keys)), None
+            )
+            namesake = self._one("name", name) if names.count(name) == 1 else None
+            # Someone who was collected by name alone, before there was a roster.
+            if not known and namesake and namesake.id == _safe(namesake.name).lower():
+                known = namesake
+            id = next(filter(None, keys), None)
+            student = known or Student(
+                self._fresh(id or f"{person.last_name} {person.first_name}".lower())
+            )
+            details = {key: value for key, value in asdict(person).items() if value}
+            details = {key: details[key] for key in details.keys() & asdict(student).keys()}
+            self._save(replace(student, **details))
+            for key in person.ids:
+                self._by["id", key.casefold()].add(student.id)
+            self._by["participant", person.participant].add(student.id)
+
+    def identify(self, lms: str, key: str, name: str, namesakes: int) -> str | None:
+        """The id of whoever a download means, or None if that could be either of two people."""
+        has_user_ids = lms in ("Canvas", "Brightspace")
+        if lms == "Moodle":
+            known = self._one("participant", key)
+        else:
+            known = (self._one("lms", key) if has_user_ids else None) or self._one("id", key)
+        if not known and lms != "Blackboard":
+            spelling = _letters(key if lms == PLAIN else name)
+            alike = [self.all[id] for id in self._by["name", spelling] if spelling]
+            alike = [s for s in alike if not (has_user_ids and s.lms_user_id)]
+            if lms == "Moodle" and alike and (len(alike) > 1 or namesakes > 1):
+                return None
+            known = alike[0] if len(alike) == namesakes == 1 else None
+        if not known:
+            id = key if lms != "Moodle" else name.lower()
+            if lms == "Moodle" and namesakes > 1:
+                id, name = f"{id}-{key}", f"{name} ({key})"
+            known = self._one("id", _safe(id)) or Student(_safe(id), last_name=name or None)
+        self._save(replace(known, lms_user_id=key) if has_user_ids else known)
+        return known.id
+
+    def _one(self, kind: str, key: str) -> Student | None:
+        ids = self._by[kind, key.casefold()] if key else set()
+        return self.all[min(ids)] if len(ids) == 1 else None
+
+    def _fresh(self, text: str) -> str:
+        id = _safe(text)
+        while self._by["id", id.casefold()]:
+            id += "-2"
+        return id
+
+    def _save(self, student: Student) -> None:
+        if student.id not in self.all:
+            self.db.execute(insert(TABLE).values(asdict(student)))
+        elif student != self.all[student.id]:
+            self.db.execute(update(TABLE).where(TABLE.c.id == student.id).values(asdict(student)))
+        self._remember(student)
+
+    def _remember(self, student: Student) -> None:
+        self.all[student.id] = student
+        first, last = student.first_name or "", student.last_name or ""
+        for kind, key in (
+            ("id", student.id),
+            ("id", student.email),
+            ("lms", student.lms_user_id),
+            ("name", _letters(first + last)),
+            ("name", _letters(last + first)),
+        ):
+            if key:
+                self._by[kind, key.casefold()].add(student.id)
+
+
+def _letters(name: str) -> str:
+    """Without case, accents, spaces or punctuation, which each LMS treats in its own way."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name))).casefold()
+
+
+def _safe(text: str) -> str:
+    """Fit to be a folder's name, and an nbgrader id."""
+    return re.sub(r"[^\w.@-]+", "-", text).strip("-.")[:100] or "unnamed"
