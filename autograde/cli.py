@@ -3,6 +3,8 @@
 Each command imports what it needs, so that `--help` is instant and `grade` starts quickly.
 """
 
+import enum
+import json
 import os
 import sys
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from autograde import console
 from autograde.errors import UserError
 
 if TYPE_CHECKING:
@@ -24,8 +27,19 @@ app = typer.Typer(
 
 Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="Such as ps1.")]
 
+LESSONS_URL = "http://localhost:8888/lab/tree/lessons"  # a student's own JupyterLab
+
+
+class Format(enum.StrEnum):
+    csv = "csv"
+    canvas = "canvas"
+    moodle = "moodle"
+
 
 def main() -> None:
+    # jsonschema loads this optional grammar of URIs, which takes a second and is never used.
+    if sys.argv[1:2] != ["lab"]:
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app()
     except (UserError, OSError) as error:
@@ -95,3 +109,113 @@ def handout(
     write_handout(course, out)
     released = ", ".join(course.assignments("release")) or "no assignment (none is released yet)"
     print(f"Wrote {out}, with the lessons and {released}.")
+
+
+@app.command()
+def collect(
+    assignment: Assignment,
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A zip or a folder.")],
+    roster: Annotated[Path | None, typer.Option(help="A CSV of names and ids.")] = None,
+    timezone: Annotated[str | None, typer.Option(help="Of the download's times.")] = None,
+) -> None:
+    """Put a download from Canvas, Moodle, Blackboard or Brightspace, or a folder, in submitted/."""
+    from autograde.lms.collect import collect
+
+    course = _here()
+    with course.exclusively():
+        found = collect(course, assignment, path, roster, timezone)
+    console.show_collected(found)
+    if not found.students:
+        raise UserError(f"{path} holds no submission; give a bulk download, or a folder a student.")
+
+
+@app.command()
+def grade(
+    assignment: Assignment,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Notebooks to run at once.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Regrade unchanged work too.")] = False,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run students' code with all your rights.")
+    ] = False,
+) -> None:
+    """Repair, run and score each submission, into nbgrader's gradebook."""
+    from autograde.sandbox.launcher import Launcher
+
+    with Launcher() as launcher:
+        from autograde.grading.batch import grade
+
+        course = _here()
+        with course.exclusively(), console.progress_bar("Grading") as progress:
+            batch = grade(
+                course,
+                assignment,
+                launcher,
+                jobs=jobs,
+                force=force,
+                sandbox=not no_sandbox,
+                progress=progress,
+            )
+    console.show_batch(batch)
+    if any(result.status == "checker-fault" for result in batch.results.values()):
+        raise UserError("The grader had a fault of its own, named above; mend it and grade again.")
+
+
+@app.command()
+def feedback(
+    assignment: Assignment,
+    lessons_url: Annotated[str, typer.Option(help="Where links to lessons lead.")] = LESSONS_URL,
+) -> None:
+    """Write one page for each student, under feedback/."""
+    from autograde.pages.feedback import write_feedback
+
+    pages = write_feedback(_here(), assignment, lessons_url)
+    if not pages:
+        raise UserError(f"Nothing is graded yet; run `mlcourse grade {assignment}`.")
+    console.say(f"Wrote {len(pages)} pages, such as {pages[0]}.")
+
+
+@app.command()
+def report(
+    assignment: Assignment,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every result as JSON.")] = False,
+) -> None:
+    """Say what to teach again and who needs a person, here and on one page under reports/."""
+    from autograde.pages.report import make_report, write_report
+
+    course = _here()
+    found = make_report(course, assignment)
+    if as_json:
+        print(json.dumps(found.as_json(), indent=1))
+    else:
+        console.show_report(found)
+        console.say(f"Wrote {write_report(course, found)}.")
+
+
+@app.command()
+def export(
+    form: Annotated[Format, typer.Option("--format", help="Who will read it.")] = Format.csv,
+    out: Annotated[Path | None, typer.Option(help="In place of standard output.")] = None,
+    assignment: Annotated[list[str] | None, typer.Option(help="Only this one.")] = None,
+) -> None:
+    """Write the grades as CSV. Work without a score is left blank, with a warning."""
+    from autograde.files import write_whole
+    from autograde.lms.export import export
+
+    text, warnings = export(_here(), form, assignment or ())
+    if out:
+        write_whole(out, text.encode())
+    else:
+        sys.stdout.buffer.write(text.encode())
+    for warning in warnings:
+        print(warning, file=sys.stderr)
+
+
+@app.command()
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")) -> None:
+    """Do all of it, on a simulated class. An earlier demo in DIR is replaced."""
+    from autograde.sandbox.launcher import Launcher
+
+    with Launcher() as launcher:
+        from autograde.demo import run_demo
+
+        run_demo(folder, launcher, LESSONS_URL)

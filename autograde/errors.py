@@ -5,6 +5,10 @@ class UserError(Exception):
     """Something that the user can put right. Its message is one sentence, with the remedy."""
 
 
+class NoSandbox(UserError):
+    """This system cannot confine a process."""
+
+
 class Ungradable(Exception):
     """One submission gets no score. The others go on."""
 

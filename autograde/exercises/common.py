@@ -47,7 +47,7 @@ def labels(rng: Generator, n: int, classes: int) -> Array:
     return rng.permutation(np.resize(rng.permutation(classes), n))
 
 
-def logistic(z: Array) -> Array:
+def logistic(z: Array | float) -> Array:
     return 1 / (1 + np.exp(-z))
 
 

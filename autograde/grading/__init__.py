@@ -1,1 +1,1 @@
-"""`mlcourse grade`: read, repair, run, score and store each submission. `batch` ties it together."""
+"""`mlcourse grade`: read, repair, run, score and store each submission. Start at `batch`."""

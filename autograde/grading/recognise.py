@@ -66,7 +66,7 @@ def _unique(keys: list) -> dict[str, int]:
 
 
 def _by_likeness(cell: Cell, template: Template, after: int) -> int | None:
-    """A stub that several cells share is the next of them. Text may have been added to a statement."""
+    """A stub that several cells share is the next of them. A statement may have been added to."""
     text = squeezed(cell.source)
     places = range(len(template.slots))
     for place in [*places[after + 1 :], *places[: after + 1]]:

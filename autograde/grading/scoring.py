@@ -5,6 +5,7 @@ import dataclasses
 import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from nbformat import NotebookNode, from_dict
 from nbgrader import utils
@@ -57,6 +58,7 @@ def score(work: Rebuilt, answers: Answers) -> Scored:
     scored = Scored(work.template.name, notebook)
     behind: list[NotebookNode] = []  # the answer cells since the last test
     run_count = 0
+    points: float | None
     for number, (cell, place) in enumerate(_in_order(work)):
         run_count += cell.kind == "code"
         node = _node(cell, place, number, run_count, answers.get(Step(number, "run", {}), []))
@@ -108,7 +110,8 @@ def _in_order(work: Rebuilt) -> Iterator[tuple[Cell, Place | None]]:
 
 
 def _node(cell: Cell, place: Place | None, number: int, count: int, ran: Answer) -> NotebookNode:
-    node = {"id": f"cell-{number}", "cell_type": cell.kind, "source": cell.source, "metadata": {}}
+    node: dict[str, Any] = {"cell_type": cell.kind, "source": cell.source, "metadata": {}}
+    node["id"] = f"added-{number}"
     if place:
         node["id"] = place.slot.released.get("id", node["id"])
         node["metadata"] = place.slot.released.metadata

@@ -81,7 +81,7 @@ class Store:
                 self.db.execute(update(table).where(table.c.id == bindparam("row")), rows)
 
     def withdraw(self, student: str, previous: Result) -> tuple[dict[str, Mark], float | None]:
-        """Take out a submission, so that no stale score is exported. Returns what to hold for it."""
+        """Take out a submission, so that no stale score is exported. Returns what to hold."""
         self._add_student(student)
         if (work := self.submissions.pop(student, None)) is None:
             return previous.held_marks, previous.held_extension_seconds

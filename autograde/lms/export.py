@@ -83,7 +83,7 @@ def _warnings(results: Results, form: str) -> Iterator[str]:
             causes = ", ".join(f"{count} {status}" for status, count in blank.most_common())
             yield f"{name}: left blank for {causes}."
         if waiting := sum(bool(one.unmarked) for one in found):
-            yield f"{name}: {waiting} scores are provisional, with answers still to mark in formgrader."
+            yield f"{name}: {waiting} scores are provisional, with answers still to mark."
     students = {one.student for found in results.values() for one in found}
     field = {"canvas": "lms_user_id", "moodle": "email"}.get(form)
     if field and (unknown := sum(not getattr(student, field) for student in students)):

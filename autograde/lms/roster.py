@@ -85,7 +85,7 @@ def _table(path: Path, text: str) -> tuple[list[str], list[tuple[int, list[str]]
                 options.append((len(known & set(header)), header, rows[place + 1 :]))
     if not options:
         raise UserError(
-            f"{path} has no column of ids; save it as CSV with a header such as id, username or email."
+            f"{path} has no column of ids; save it as CSV with a header such as id or email."
         )
     _, header, rows = max(options, key=lambda option: option[0])
     if repeated := [name for name in known if header.count(name) > 1]:

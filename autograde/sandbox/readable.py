@@ -57,7 +57,7 @@ def _existing(*paths: str | Path) -> set[Path]:
 
 
 def _around(path: Path, hidden: set[Path]) -> Iterator[Path]:
-    """Landlock cannot make an exception, so a folder with something hidden goes in piece by piece."""
+    """Landlock cannot make an exception, so a folder that hides something goes in by pieces."""
     if path in hidden:
         return
     if not any(other.is_relative_to(path) for other in hidden):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograde.errors import Ungradable, UserError
+from autograde.errors import NoSandbox, Ungradable, UserError
 from autograde.sandbox.launcher import Launcher, Worker
 from autograde.sandbox.limits import MB, Limits
 from autograde.sandbox.watchdog import Watchdog
@@ -91,7 +91,7 @@ class Runner:
         _send(worker, setup)
         greeting = json.loads(worker.answers.readline() or '{"failed": "its process died"}')
         if "failed" in greeting and self.sandbox:
-            raise UserError(
+            raise NoSandbox(
                 f"This system cannot confine students' code ({greeting['failed']}); grade on Linux "
                 "6.2 or later with libseccomp, or pass --no-sandbox if you trust every submission."
             )

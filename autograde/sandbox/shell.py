@@ -118,7 +118,7 @@ class Shell(InteractiveShell):
     def run(self, source: str, room: float) -> list[Output]:
         room = min(room, CELLS_OF_OUTPUT * room - self.spent)
         self.outputs = outputs = Outputs(room)
-        sys.stdout, sys.stderr = _Stream(self, "stdout"), _Stream(self, "stderr")  # type: ignore[assignment]
+        sys.stdout, sys.stderr = _Stream(self, "stdout"), _Stream(self, "stderr")
         self.run_cell(source, store_history=True)
         self.outputs = Outputs(-1)  # whatever is shown between cells is dropped
         self.spent += room - max(outputs.room, min(room, 0))
@@ -144,7 +144,7 @@ class Shell(InteractiveShell):
         pass
 
     def forbid_commands(self) -> None:
-        """A command that cannot start must not stop the rest of its cell, as one that fails does not."""
+        """A command that fails does not stop its cell, and nor must one that cannot start."""
 
         def refuse(command: str, *_: Any, **__: Any) -> list[str]:
             print(f"[Shell commands are not run during grading: {command[:200]}]")

@@ -34,7 +34,8 @@ def serve(shell: Shell, orders: IO[bytes], answers: IO[bytes]) -> None:
     send({"ready": True})
 
     most_disk = disk_used(folder) + limits.disk_mb * MB
-    namespace, snapshots = shell.user_ns, {}
+    namespace = shell.user_ns
+    snapshots: dict[int, dict[str, Any]] = {}
     for batch in orders:
         for step in _loads(batch.decode()):
             if "source" in step:

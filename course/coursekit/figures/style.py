@@ -1,6 +1,7 @@
 """The look that every figure shares."""
 
 import matplotlib as mpl
+from cycler import cycler
 from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
@@ -17,7 +18,7 @@ CLASS_COLOURS = (BLUE, ORANGE, GREEN, PINK, RED, SKY)
 CLASS_MARKERS = ("o", "s", "^", "D", "v", "P")
 
 STYLE = {
-    "axes.prop_cycle": mpl.cycler(color=CLASS_COLOURS),
+    "axes.prop_cycle": cycler(color=CLASS_COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 11,

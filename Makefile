@@ -1,0 +1,46 @@
+# Each target sets up .venv first. In a conda environment, use its tools: make test BIN=
+PYTHON ?= python3
+BIN ?= .venv/bin/
+READY := $(if $(filter .venv/bin/,$(BIN)),.venv/ready)
+# Tests run side by side, so NumPy's own threads would only get in the way.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)pytest -q
+export PATH := $(if $(BIN),$(abspath $(BIN)):)$(PATH)
+
+.PHONY: demo lab test test-browser test-install lessons benchmark pins
+
+demo: $(READY)
+	$(BIN)mlcourse demo
+
+lab: $(READY)
+	$(BIN)mlcourse lab
+
+test: $(READY)
+	$(BIN)ruff check .
+	$(BIN)ruff format --check .
+	$(BIN)mypy
+	$(PYTEST) -n 2 --dist loadfile --nbval --nbval-current-env tests solutions course/lessons course/source
+
+# Needs Chromium on the PATH.
+test-browser: $(READY)
+	$(PYTEST) -m browser tests/browser
+
+test-install: $(READY)
+	$(PYTEST) -m install tests/install
+
+lessons: $(READY)
+	$(BIN)python -m autograde.refresh course/lessons/*.ipynb
+
+benchmark: $(READY)
+	$(BIN)python benchmarks/numerics.py
+	$(BIN)python benchmarks/grading.py
+
+# Needs uv. Run it after changing the dependencies in pyproject.toml.
+pins:
+	uv pip compile --universal --python-version 3.11 --no-annotate --no-header --extra dev \
+		pyproject.toml -o requirements.txt
+
+.venv/ready: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --no-deps -r requirements.txt
+	.venv/bin/python -m pip install --quiet --no-deps -e .
+	touch $@

@@ -1,0 +1,118 @@
+"""What the commands print. Names come from students, so nothing is read as markup."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Column, Table
+from rich.text import Text
+
+if TYPE_CHECKING:
+    from autograde.grading.batch import Batch
+    from autograde.lms.collect import Collected
+    from autograde.pages.report import Report
+
+
+def say(text: str) -> None:
+    print(_printable(text))
+
+
+def _printable(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as bar:
+        task = bar.add_task(label, total=None, visible=False)
+        yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)
+
+
+def _list(title: str, items: Sequence[str]) -> None:
+    if items:
+        say(f"{title} ({len(items)}): {', '.join(items)}")
+
+
+def show_collected(found: "Collected") -> None:
+    say(
+        f"Collected {len(found.students)} submissions from a {found.layout} download; "
+        f"{len(found.changed)} are new or changed."
+    )
+    if found.zone:
+        say(f"Times were read as {found.zone}; --timezone names another zone.")
+    _list("Several attempts, of which the latest counts", found.several_attempts)
+    _list("Late by Canvas's word, which gives no time, so not penalised here", found.late)
+    _list("Not on the roster", found.not_on_roster)
+    _list("Not submitted", found.not_submitted)
+    for line in found.unplaced:
+        say(f"Not placed: {line}.")
+
+
+def show_batch(batch: "Batch") -> None:
+    counts = Counter(result.status for result in batch.results.values())
+    failed = counts.total() - counts["graded"]
+    say(f"Graded {counts['graded']}; {failed} without a score; {batch.unchanged} unchanged.")
+    for student, result in sorted(batch.results.items()):
+        if result.status != "graded":
+            say(f"  {student}: {result.status}. {result.cause}")
+    doubtful = [s for s, r in batch.results.items() if any(x.doubtful for x in r.repairs)]
+    _list("Repaired in doubt, and flagged in formgrader", sorted(doubtful))
+    _list(
+        "Warning: the model answers fail these tests here. Do they need the network, another "
+        "program, or a file outside the assignment's folder?",
+        batch.suspect_tests,
+    )
+
+
+def _table(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    if rows:
+        table = Table(
+            *(Column(h, overflow="fold") for h in headers), title=title, title_justify="left"
+        )
+        for row in rows:
+            table.add_row(*(Text(_printable(str(value))) for value in row))
+        Console().print(table)
+
+
+def show_scores(report: "Report") -> None:
+    rows = [
+        (
+            one.student.id,
+            one.status,
+            "" if one.score is None else f"{one.score:.1f}",
+            len(one.repairs),
+        )
+        for one in report.everyone
+    ]
+    _table(f"Scores, of {report.most:g}", ("Student", "Status", "Score", "Repairs"), rows)
+
+
+def show_report(report: "Report") -> None:
+    say(
+        f"{report.assignment}: {len(report.scores)} graded, median {report.median:g} of "
+        f"{report.most:g}; {len(report.unmarked)} with answers to mark."
+    )
+    success = [
+        (row.heading.title, f"{row.mean_share:.0%}", f"{row.full} of {row.judged}")
+        for row in report.success()
+        if not (row.heading.cell.by_hand and report.unmarked)
+    ]
+    _table("Success by exercise", ("Exercise", "Mean share", "Full marks"), success)
+    mistakes = [
+        (
+            row.count,
+            row.heading.title,
+            row.mistake,
+            row.heading.lesson.number if row.heading.lesson else "",
+        )
+        for row in report.mistakes()[:5]
+    ]
+    _table("Commonest mistakes", ("Students", "Exercise", "Mistake", "Lesson"), mistakes)
+    _list("Without a score", [f"{one.student.id} ({one.status})" for one in report.failed])
+    _list("Repaired in doubt", [one.student.id for one in report.doubtful])
+    _list("Not submitted", [one.student.id for one in report.missing])

@@ -1,0 +1,62 @@
+"""`mlcourse demo`: an instructor's week, on a simulated class."""
+
+import shutil
+from pathlib import Path
+
+from autograde import console
+from autograde.course import open_course
+from autograde.errors import NoSandbox, UserError
+from autograde.grading.batch import grade
+from autograde.lms.collect import collect
+from autograde.lms.export import export
+from autograde.pages.feedback import write_feedback
+from autograde.pages.report import make_report, write_report
+from autograde.release import init_course, release
+from autograde.sandbox.launcher import Launcher
+from autograde.simulate.canvas import write_class
+
+ASSIGNMENT, STUDENTS = "ps1", 60
+MARKER = ".mlcourse-demo"  # only a folder that has it is ever replaced
+
+
+def run_demo(folder: Path, launcher: Launcher, lessons_url: str) -> None:
+    _clear(folder)
+    init_course(folder)
+    (folder / MARKER).touch()
+    course = open_course(folder)
+    release(course, ASSIGNMENT)
+    download, roster = folder / "canvas_download.zip", folder / "canvas_roster.csv"
+    write_class(course, ASSIGNMENT, STUDENTS, download, roster)
+    console.say(f"Released {ASSIGNMENT}, and simulated a class of {STUDENTS}.")
+    console.show_collected(collect(course, ASSIGNMENT, download, roster))
+    with console.progress_bar("Grading") as progress:
+        try:
+            batch = grade(course, ASSIGNMENT, launcher, progress=progress)
+        except NoSandbox:
+            console.say("Notice: this system has no sandbox, so the simulated class runs without.")
+            batch = grade(course, ASSIGNMENT, launcher, sandbox=False, progress=progress)
+    console.show_batch(batch)
+    pages = write_feedback(course, ASSIGNMENT, lessons_url)
+    report = make_report(course, ASSIGNMENT)
+    console.show_scores(report)
+    console.show_report(report)
+    for form, name in (("csv", "grades.csv"), ("canvas", "canvas_grades.csv")):
+        (folder / name).write_text(export(course, form)[0], encoding="utf-8", newline="")
+    print(
+        f"\nWhere to look next:\n"
+        f"  the class report   {write_report(course, report)}\n"
+        f"  a feedback page    {pages[2]}\n"
+        f"  the grades         {course.root / 'grades.csv'} and canvas_grades.csv\n"
+        f"  written answers    run `jupyter lab` in {course.root}, and open Nbgrader > Formgrader\n"
+        f"  the lessons        run `mlcourse lab`"
+    )
+
+
+def _clear(folder: Path) -> None:
+    if not (folder / MARKER).exists():
+        return
+    course = open_course(folder)
+    collected = {s for name in course.assignments() for s in course.submitters(name)}
+    if collected - {f"student-{number:03}" for number in range(1, STUDENTS + 1)}:
+        raise UserError(f"{folder} now holds other students' work; name a new folder.")
+    shutil.rmtree(folder)

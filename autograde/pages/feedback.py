@@ -1,0 +1,55 @@
+"""`mlcourse feedback`: one page for each student.
+
+A page is made from the student's answer cells and the grader's findings. No test cell and no
+output goes into it, so neither can a hidden case.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+from autograde.course import Course
+from autograde.files import TIMESTAMP, write_whole
+from autograde.pages.rendering import headings, render
+from autograde.standing import standings
+
+LONGEST_ANSWER = 20_000  # characters shown
+NOT_THEIRS = ("missing", "ungraded", "interrupted")  # nothing to tell the student yet
+
+
+def write_feedback(course: Course, assignment: str, lessons_url: str) -> list[Path]:
+    exercises = headings(course, assignment)
+    notebooks = [path.stem for path in course.released(assignment)]
+    pages = []
+    for standing in standings(course, assignment):
+        student = standing.student.id
+        folder = course.folder("feedback", assignment, student)
+        page = folder / f"{notebooks[0]}.html"
+        if standing.status in NOT_THEIRS:
+            page.unlink(missing_ok=True)  # it would be about other work
+            continue
+        graded = course.folder("autograded", assignment, student)
+        html = render(
+            "feedback.html",
+            assignment=assignment,
+            standing=standing,
+            exercises=exercises,
+            most=sum(heading.cell.max_points for heading in exercises.values()),
+            answers={name: _answers(graded / f"{name}.ipynb") for name in notebooks},
+            lessons_url=lessons_url.rstrip("/"),
+        )
+        write_whole(page, html)
+        for name in (TIMESTAMP, "submission_secret.txt"):  # `nbgrader release_feedback` needs them
+            if (path := course.folder("submitted", assignment, student) / name).is_file():
+                shutil.copyfile(path, folder / name)
+        pages.append(page)
+    return pages
+
+
+def _answers(path: Path) -> dict[str, str]:
+    cells = json.loads(path.read_bytes())["cells"] if path.exists() else []
+    return {
+        tags["grade_id"]: "".join(cell["source"])[:LONGEST_ANSWER]
+        for cell in cells
+        if (tags := cell["metadata"].get("nbgrader", {})).get("solution")
+    }

@@ -1,0 +1,73 @@
+"""What both kinds of page need. Every value is escaped, and a page may load and run nothing."""
+
+import functools
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import nbformat
+from markupsafe import Markup, escape
+
+from autograde.course import Course
+from autograde.exercises import all_exercises
+from autograde.standing import GradedCell, graded_cells
+
+
+@dataclass(frozen=True)
+class Lesson:
+    number: int
+    file: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    """What a page says about an exercise, whoever the student is."""
+
+    cell: GradedCell
+    title: str
+    lesson: Lesson | None
+
+
+def headings(course: Course, assignment: str) -> dict[str, Heading]:
+    titles = {}
+    for path in course.released(assignment):
+        for cell in nbformat.read(path, as_version=4).cells:
+            grade_id = cell.metadata.get("nbgrader", {}).get("grade_id", "")
+            heading = re.match(r"#+ (.+?)(?: \(\d[^)]*\))?$", cell.source, re.MULTILINE)
+            if heading and grade_id.endswith("-statement"):
+                titles[grade_id.removesuffix("-statement")] = heading[1]
+    return {
+        name: Heading(
+            cell, titles.get(name, name), _lesson(course, name) if name in titles else None
+        )
+        for name, cell in graded_cells(course, assignment).items()
+    }
+
+
+def _lesson(course: Course, name: str) -> Lesson | None:
+    if exercise := all_exercises().get(name):
+        for path in (course.root / "lessons").glob(f"{exercise.lesson:02}_*.ipynb"):
+            return Lesson(exercise.lesson, path.name)
+    return None
+
+
+def render(template: str, **values: Any) -> bytes:
+    return _environment().get_template(template).render(values).encode(errors="replace")
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["number"] = lambda value: f"{round(value, 2):g}"
+    environment.filters["with_code"] = lambda text: Markup(
+        re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))
+    )
+    return environment

@@ -1,0 +1,136 @@
+"""`mlcourse report`: what the class found hard, and which submissions need a person."""
+
+import statistics
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from autograde.course import Course
+from autograde.files import write_whole
+from autograde.pages.rendering import Heading, headings, render
+from autograde.standing import Standing, standings
+
+FORMAT = 1
+BINS = 10
+
+
+@dataclass(frozen=True)
+class Success:
+    heading: Heading
+    judged: int  # students whose points on it are settled
+    full: int
+    not_attempted: int
+    mean_share: float
+
+
+@dataclass(frozen=True)
+class CommonMistake:
+    heading: Heading
+    mistake: str
+    hint: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Report:
+    assignment: str
+    exercises: dict[str, Heading]
+    everyone: list[Standing]
+
+    @property
+    def most(self) -> float:
+        return sum(heading.cell.max_points for heading in self.exercises.values())
+
+    @property
+    def scores(self) -> list[float]:
+        return [one.score for one in self.everyone if one.score is not None]
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.scores or [0])
+
+    @property
+    def failed(self) -> list[Standing]:
+        return [one for one in self.everyone if one.status not in ("graded", "missing")]
+
+    @property
+    def missing(self) -> list[Standing]:
+        return [one for one in self.everyone if one.status == "missing"]
+
+    @property
+    def doubtful(self) -> list[Standing]:
+        return [one for one in self.everyone if any(repair.doubtful for repair in one.repairs)]
+
+    @property
+    def unmarked(self) -> list[Standing]:
+        return [one for one in self.everyone if one.unmarked]
+
+    def histogram(self) -> list[int]:
+        places = Counter(min(int(BINS * s / (self.most or 1)), BINS - 1) for s in self.scores)
+        return [places[place] for place in range(BINS)]
+
+    def success(self) -> list[Success]:
+        found = []
+        for name, heading in self.exercises.items():
+            own = [one.exercises[name] for one in self.everyone if name in one.exercises]
+            own = [score for score in own if not score.needs_marking]
+            most = heading.cell.max_points
+            found.append(
+                Success(
+                    heading,
+                    judged=len(own),
+                    full=sum(score.points >= most for score in own),
+                    not_attempted=sum(score.finding.mistake == "not-attempted" for score in own),
+                    mean_share=statistics.fmean([s.points / (most or 1) for s in own] or [0]),
+                )
+            )
+        return found
+
+    def mistakes(self) -> list[CommonMistake]:
+        """The commonest first."""
+        counts: Counter[tuple[str, str]] = Counter()
+        hints = {}
+        for one in self.everyone:
+            for name, score in one.exercises.items():
+                if (mistake := score.finding.mistake) and mistake != "not-attempted":
+                    counts[name, mistake] += 1
+                    hints[name, mistake] = score.finding.hint or score.finding.problem
+        return [
+            CommonMistake(self.exercises[name], mistake, hints[name, mistake], count)
+            for (name, mistake), count in counts.most_common()
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        students = {one.student.id: _student_json(one) for one in self.everyone}
+        about = {"format": FORMAT, "assignment": self.assignment, "max_score": self.most}
+        return about | {"students": students}
+
+
+def _student_json(one: Standing) -> dict[str, Any]:
+    return {
+        "status": one.status,
+        "cause": one.cause,
+        "score": one.score,
+        "late_penalty": one.penalty,
+        "repairs": list(map(asdict, one.repairs)),
+        "exercises": {
+            name: {
+                "points": score.points,
+                "max_points": score.cell.max_points,
+                "needs_marking": score.needs_marking,
+            }
+            | asdict(score.finding)
+            for name, score in one.exercises.items()
+        },
+    }
+
+
+def make_report(course: Course, assignment: str) -> Report:
+    return Report(assignment, headings(course, assignment), standings(course, assignment))
+
+
+def write_report(course: Course, report: Report) -> Path:
+    path = course.root / "reports" / f"{report.assignment}.html"
+    write_whole(path, render("report.html", report=report))
+    return path

@@ -1,0 +1,106 @@
+"""Fill in a released notebook as a student might, and damage it as students do."""
+
+import copy
+import json
+import random
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from autograde.course import Course
+from autograde.exercises import all_exercises
+from autograde.simulate.answers import mistaken_answer
+
+Notebook = dict[str, Any]
+
+_DELIMITERS = re.compile(r"^\s*### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
+
+
+def model_answers(course: Course, assignment: str) -> dict[str, str]:
+    master = json.loads((course.folder("source", assignment) / f"{assignment}.ipynb").read_bytes())
+    return {
+        _tags(cell)["grade_id"]: _DELIMITERS.sub("", "".join(cell["source"]))
+        for cell in master["cells"]
+        if _tags(cell).get("solution")
+    }
+
+
+def filled_in(course: Course, assignment: str, answers: Mapping[str, str]) -> Notebook:
+    notebook = json.loads(course.released(assignment)[0].read_bytes())
+    for cell in notebook["cells"]:
+        cell["source"] = answers.get(_tags(cell).get("grade_id", ""), "".join(cell["source"]))
+    return notebook
+
+
+def simulated_notebook(course: Course, assignment: str, number: int) -> Notebook:
+    """Student 1 is always right and student 2 leaves it blank. The rest vary in skill."""
+    rng = random.Random(f"{assignment} {number}")
+    skill = 1.0 if number == 1 else rng.betavariate(5, 2)
+    answers = {}
+    for name, model in model_answers(course, assignment).items():
+        exercise = all_exercises().get(name)
+        if number == 2 or rng.random() < (1 - skill) / 4:
+            continue
+        answers[name] = model
+        if exercise and rng.random() > skill:
+            # A catalogue lists its commonest mistakes first.
+            weights = [1 / rank**2 for rank in range(1, len(exercise.mistakes) + 1)]
+            (mistake,) = rng.choices(exercise.mistakes, weights)
+            stub = find(filled_in(course, assignment, {}), name)["source"].partition("\n\n#")[0]
+            given = f"{stub}\n\n" if name.endswith("_steps") else ""
+            answers[name] = given + mistaken_answer(exercise, mistake)
+        if exercise:  # so that no two submissions are the same
+            answers[name] += f"\n# simulated student {number}"
+    return filled_in(course, assignment, answers)
+
+
+def find(notebook: Notebook, grade_id: str) -> dict[str, Any]:
+    return next(cell for cell in notebook["cells"] if _tags(cell).get("grade_id") == grade_id)
+
+
+def new_cell(source: str, kind: str = "code") -> dict[str, Any]:
+    cell = {"cell_type": kind, "metadata": {}, "source": source}
+    return cell | {"outputs": [], "execution_count": None} if kind == "code" else cell
+
+
+def _tags(cell: dict[str, Any]) -> dict[str, Any]:
+    return cell["metadata"].get("nbgrader", {})
+
+
+def duplicate_cells(notebook: Notebook) -> None:
+    notebook["cells"] = [
+        copy.deepcopy(cell)
+        for cell in notebook["cells"]
+        for _ in range(2 if cell["cell_type"] == "code" else 1)
+    ]
+
+
+def delete_tests(notebook: Notebook) -> None:
+    notebook["cells"] = [
+        c for c in notebook["cells"] if not _tags(c).get("grade_id", "").endswith("-test")
+    ]
+
+
+def reverse_cells(notebook: Notebook) -> None:
+    notebook["cells"].reverse()
+
+
+def turn_to_markdown(notebook: Notebook) -> None:
+    for cell in notebook["cells"]:
+        if _tags(cell).get("solution"):
+            cell["cell_type"] = "markdown"
+
+
+def strip_metadata(notebook: Notebook) -> None:
+    for cell in notebook["cells"]:
+        cell["metadata"] = {}
+        cell.pop("id", None)
+
+
+DAMAGE: list[Callable[[Notebook], None]] = [
+    duplicate_cells,
+    delete_tests,
+    reverse_cells,
+    turn_to_markdown,
+    strip_metadata,
+]
