@@ -8,9 +8,9 @@ c.CourseDirectory.course_id = "scores-to-probabilities"
 c.PerDayPenalty.share = 0.0
 
 # What one submission may use under `mlcourse grade`. These are the defaults.
-# c.Limits.cell_seconds = 5
-# c.Limits.notebook_seconds = 120
-# c.Limits.memory_mb = 500
+# c.Limits.cell_seconds = 10
+# c.Limits.notebook_seconds = 300
+# c.Limits.memory_mb = 1000
 # c.Limits.disk_mb = 100
 # c.Limits.cell_output_kb = 1000
 # c.Limits.notebook_mb = 100
