@@ -1,5 +1,7 @@
 """A course directory: nbgrader's settings, folders and gradebook."""
 
+import os
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -89,6 +91,10 @@ class Course:
 
 def open_course(folder: Path) -> Course:
     """The course that nbgrader would use if it were run in `folder`."""
+    # nbgrader runs `alembic` by name, and this environment may not have been activated.
+    programs, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+    if programs not in path.split(os.pathsep):
+        os.environ["PATH"] = programs + os.pathsep + path
     folder = folder.resolve()
     reader = Application(raise_config_file_errors=True)
     try:

@@ -12,7 +12,7 @@ from autograde.secret import read_secret
 from coursekit.checks.notebook import Score, run, show
 
 
-def check(name: str, points: float | None = None) -> Score:
+def check(name: str, points: float | None = None) -> Score | None:
     grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"
     secret = read_secret(_course_root()) if grading else "any secret will do for a model answer"
     verdict = run(all_exercises()[name].freeze(secret), sys._getframe(1).f_globals)
@@ -20,7 +20,9 @@ def check(name: str, points: float | None = None) -> Score:
     if not (grading or verdict.passed):
         # A master is stored without outputs, so only an error can fail it under nbval.
         raise AssertionError(f"The model answer to {name} does not pass.")
-    return Score(verdict.points(1.0 if points is None else points))
+    if points is None:  # in a master; nbgrader takes no result for full marks
+        return None if verdict.passed else Score(0.0)
+    return Score(verdict.points(points))
 
 
 def _course_root() -> Path:

@@ -127,6 +127,8 @@ def _find_by_position(work: Rebuilt, index: int, added: list[Cell], nearby_only:
     place = work.places[index]
     name, is_code = place.slot.grade_id, place.slot.is_code
     alike = [c for c in added if (c.kind == "code" if is_code else _is_prose(c))]
+    wanted = frozenset().union(*(p.slot.wanted for p in work.places if p.cell is None))
+    alike = [c for c in alike if not (c.code.is_python and c.code.defines & wanted)]
     if not nearby_only:
         if alike and place.slot.is_graded:
             place.needs_reading = True

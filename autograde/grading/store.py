@@ -42,7 +42,7 @@ class Store:
         )
         self.students = set(self.db.scalars(select(STUDENTS.c.id)))
         ours = select(WORK.c.student_id, WORK.c.id).where(WORK.c.assignment_id == found.id)
-        self.submissions = dict(self.db.execute(ours).tuples().all())
+        self.submissions = {row.student_id: row.id for row in self.db.execute(ours)}
         self.db.commit()
 
     def save(

@@ -17,7 +17,7 @@ def species(X: np.ndarray, y: np.ndarray, names: Sequence[str], bird: np.ndarray
     figure = new_figure()
     axes = figure.subplots()
     for c, name in enumerate(names):
-        axes.scatter(*X[y == c].T, s=14, marker=CLASS_MARKERS[c], label=name)
+        axes.scatter(X[y == c, 0], X[y == c, 1], s=14, marker=CLASS_MARKERS[c], label=name)
     axes.plot(*bird, "*", color="black", markersize=14, label="our bird")
     axes.set(xlabel="bill length (mm)", ylabel="bill depth (mm)")
     figure.legend(loc="outside right upper")
@@ -63,7 +63,8 @@ def triangle(p: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Plot:
     figure = new_figure(6.4, 3.8)
     axes = figure.subplots()
     for c, name in enumerate(names):
-        axes.scatter(*(p[y == c] @ CORNERS).T, s=26, marker=CLASS_MARKERS[c], alpha=0.7, label=name)
+        across, up = (p[y == c] @ CORNERS).T
+        axes.scatter(across, up, s=26, marker=CLASS_MARKERS[c], alpha=0.7, label=name)
     _draw_triangle(axes, [f"surely {name}" for name in names])
     axes.legend(title="true species", loc="upper right")
     return Plot(

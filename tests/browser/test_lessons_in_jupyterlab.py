@@ -1,0 +1,81 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from autograde.handout import write_handout
+from tests.classroom import PROGRAMS, REPOSITORY
+from tests.server import TOKEN, serving
+
+pytestmark = pytest.mark.browser
+
+NOTEBOOKS = [
+    *(f"lessons/{path.name}" for path in sorted(REPOSITORY.glob("course/lessons/*.ipynb"))),
+    *(f"assignments/ps{number}/ps{number}.ipynb" for number in range(1, 6)),
+]
+# MathJax draws an unknown command in red, and wraps any other fault in <mjx-merror>.
+FAULTY_MATHS = 'mjx-merror, mjx-container [style*="color: red"]'
+PROSE = """() => [...document.querySelectorAll(".jp-RenderedMarkdown")].map(element => {
+    const copy = element.cloneNode(true);
+    copy.querySelectorAll("mjx-container, code").forEach(part => part.remove());
+    return copy.textContent;
+}).join("\\n")"""
+
+
+@pytest.fixture(scope="module")
+def lab(new_classroom, tmp_path_factory):
+    write_handout(new_classroom().course, handout := tmp_path_factory.mktemp("handout"))
+    with serving([PROGRAMS / "jupyter-lab"], handout, tmp_path_factory.mktemp("home")) as address:
+        yield address
+
+
+def open_notebook(page, lab, name):
+    page.goto(f"{lab}/lab/tree/{name}?token={TOKEN}&reset")
+    page.locator(".jp-Notebook h1").wait_for()
+    page.get_by_text(re.compile(r"\| Idle")).wait_for()
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_all_maths_is_rendered(page, lab, name):
+    open_notebook(page, lab, name)
+    page.wait_for_function(f"!/[$\\\\]/.test(({PROSE})())", timeout=30_000)
+    assert page.locator("mjx-container").count() > 0
+    assert page.locator(FAULTY_MATHS).all_text_contents() == []
+
+
+def test_a_slider_moves_the_map_and_shifting_all_intercepts_does_not(page, lab):
+    open_notebook(page, lab, NOTEBOOKS[4])
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    assert page.locator(".jp-mod-error, [data-mime-type$='stderr']").count() == 0
+    figure = page.locator(".jp-OutputArea-output", has=page.locator(".shift"))
+    picture = figure.locator("img")
+    intercept = figure.locator(".parameter .widget-readout").first
+
+    def halves():
+        """The map on the left, and the bars on the right, as the browser has decoded them."""
+        return picture.evaluate("""async image => {
+            await image.decode();
+            const split = Math.round(0.55 * image.naturalWidth);
+            return [0, split].map(left => {
+                const canvas = document.createElement("canvas");
+                Object.assign(canvas, {width: split, height: image.naturalHeight});
+                canvas.getContext("2d").drawImage(image, -left, 0);
+                return canvas.toDataURL();
+            });
+        }""")
+
+    def drag(control):
+        before = picture.get_attribute("src")
+        track = figure.locator(f"{control} .noUi-base").first
+        track.click(position={"x": 0.9 * track.bounding_box()["width"], "y": 2})
+        expect(picture).not_to_have_attribute("src", before, timeout=30_000)
+        return halves()
+
+    first_map, _ = halves()
+    moved_map, moved_bars = drag(".parameter")
+    assert moved_map != first_map
+    value = intercept.text_content()
+    shifted_map, shifted_bars = drag(".shift")
+    assert shifted_map == moved_map
+    assert shifted_bars != moved_bars  # the scores did change
+    expect(intercept).not_to_have_text(value)

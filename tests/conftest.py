@@ -1,0 +1,35 @@
+import shutil
+
+import pytest
+
+from autograde.course import open_course
+from autograde.release import init_course, release
+from autograde.sandbox.launcher import Launcher
+from tests.classroom import Classroom
+
+
+@pytest.fixture(scope="session")
+def launcher():
+    with Launcher() as launcher:
+        yield launcher
+
+
+@pytest.fixture(scope="session")
+def new_classroom(tmp_path_factory, launcher):
+    """Makes copies of one course, in which every assignment is released."""
+    original = tmp_path_factory.mktemp("released")
+    init_course(original)
+    course = open_course(original)
+    for assignment in course.assignments():
+        release(course, assignment)
+
+    def new():
+        root = tmp_path_factory.mktemp("class") / "course"
+        return Classroom(shutil.copytree(original, root), launcher)
+
+    return new
+
+
+@pytest.fixture
+def room(new_classroom):
+    return new_classroom()

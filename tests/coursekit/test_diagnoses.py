@@ -1,0 +1,90 @@
+"""Answers that are in no catalogue still get a general diagnosis, and never a false one."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+import sympy as sp
+
+from autograde.exercises import all_exercises
+from coursekit import sigma
+from coursekit.checks.notebook import run
+
+
+def judged(name, answer, catalogue=False):
+    check = all_exercises()[name].freeze("secret")
+    return run(check if catalogue else dataclasses.replace(check, catalogue=()), {name: answer})
+
+
+def softmax(z):
+    e = np.exp(z - z.max(axis=-1, keepdims=True))
+    return e / e.sum(axis=-1, keepdims=True)
+
+
+def sigmoid(z):
+    return 1 / (1 + np.exp(-z))
+
+
+def in_place(z):
+    z *= -1
+    return 1 / (1 + np.exp(z))
+
+
+def model(X, intercept, coef):
+    return sigmoid(intercept + X @ coef)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "mistake"),
+    [
+        ("sigmoid", lambda z: -sigmoid(z), "negated"),
+        ("sigmoid", lambda z: 1 - sigmoid(z), "one-minus"),
+        ("sigmoid", lambda z: 3 * sigmoid(z), "constant-factor"),
+        ("sigmoid", lambda z: sigmoid(z) / np.log(2), "factor-ln-2"),
+        ("predict_probability", lambda X, *beta: model(X, *beta) / len(X), "factor-n"),
+        ("softmax", lambda z: softmax(z) * z.shape[-1], "factor-c"),
+        ("softmax", lambda z: softmax(z).T, "transposed"),
+        ("predict_probability", lambda *inputs: model(*inputs)[:, None], "wrong-shape"),
+        ("sigmoid", lambda z: sigmoid(z).round(4), "rounded"),
+        ("sigmoid", lambda z: sigmoid(z).clip(0.1, 0.9), "clipped"),
+        ("sigmoid", lambda z: 1 / (1 + 2.718**-z), "imprecise"),
+        ("sigmoid", lambda z: np.where(abs(z) > 100, 0.5, sigmoid(z)), "fails-on-extremes"),
+        ("softmax", lambda z: softmax(z.ravel()).reshape(z.shape), "fails-on-batches"),
+        ("sigmoid", lambda z: z * np.nan, "not-finite"),
+        ("sigmoid", lambda z: None, "returns-none"),
+        ("sigmoid", lambda z: print(sigmoid(z)), "prints-instead-of-returning"),
+        ("sigmoid", in_place, "modifies-argument"),
+        ("odds_ratio", -1.3634, "negated"),
+        ("odds_ratio", 1.36, "rounded"),
+        ("odds_ratio", [1.3634, 1], "wrong-shape"),
+        ("odds_ratio", "1.363", "not-a-number"),
+    ],
+)
+def test_general_diagnosis(name, answer, mistake):
+    verdict = judged(name, answer)
+    assert verdict.mistake == mistake
+    assert verdict.share < 1
+
+
+@pytest.mark.parametrize("answer", [np.sin, np.square, lambda z: sigmoid(z**3)])
+def test_an_unknown_mistake_gets_no_hint(answer):
+    verdict = judged("sigmoid", answer, catalogue=True)
+    assert (verdict.mistake, verdict.hint) == (None, "")
+    assert "The smallest failing input" in verdict.problem
+
+
+@pytest.mark.parametrize("number", [1.363, np.float32(1.3634), np.array(1.3634), sp.exp(0.31)])
+def test_any_kind_of_number_is_as_good_as_another(number):
+    assert judged("odds_ratio", number).passed
+
+
+def test_groups_give_partial_credit():
+    assert 0 < judged("sigmoid", lambda z: np.exp(z) / (1 + np.exp(z))).share < 1
+
+
+def test_a_false_step_is_pointed_out_and_a_right_end_earns_half():
+    z = sp.Symbol("z", real=True)
+    steps = [sp.tanh(z), (sp.tanh(z), "true"), (sigma(z), "false"), (2 * sigma(2 * z) - 1, "true")]
+    verdict = judged("tanh_steps", steps)
+    assert verdict.share == 0.5
+    assert verdict.problem.startswith("Line 3 is false. At z = ")

@@ -1,0 +1,69 @@
+import json
+import zipfile
+
+import pytest
+
+from autograde.errors import UserError
+from autograde.exercises import all_exercises
+from autograde.handout import FIRST_PAGE, handout_contents, prepare_workspace, write_handout
+from autograde.simulate.notebooks import model_answers
+from coursekit.checks import frozen
+
+
+def test_the_handout_holds_only_what_is_allowed(room, tmp_path):
+    (room.root / "lessons" / "notes.txt").write_text("the instructor's")
+    room.run("mlcourse", "handout", tmp_path / "handout.zip")
+    names = zipfile.ZipFile(tmp_path / "handout.zip").namelist()
+    assert {name.split("/")[0] for name in names} == {
+        *("assignments", "coursekit", "lessons"),
+        *("README.md", "environment.yml", "pyproject.toml", "requirements.txt"),
+    }
+    assert [name for name in names if "ps1" in name or "notes" in name] == [
+        "assignments/ps1/ps1.checks.json",
+        "assignments/ps1/ps1.ipynb",
+    ]
+
+
+def test_the_handout_holds_no_answer_rubric_secret_or_reference(room):
+    contents = handout_contents(room.course)
+    everything = b"".join(contents.values()).decode()
+    secret = json.loads((room.root / "secret.json").read_text())["secret"]
+    for sign in (
+        secret,
+        "import mlcore",
+        "from mlcore",
+        "from autograde",
+        "MARK SCHEME",
+        "### BEGIN",
+    ):
+        assert sign not in everything
+    for assignment in room.course.assignments():
+        released = json.loads(contents[f"assignments/{assignment}/{assignment}.ipynb"])
+        stubs = {cell["id"]: "".join(cell["source"]) for cell in released["cells"]}
+        for name, model in model_answers(room.course, assignment).items():
+            assert "YOUR" in stubs[name]
+            assert model.strip().splitlines()[-1] not in stubs[name]
+
+
+def test_the_frozen_cases_are_the_same_whatever_the_secret(room):
+    for path in room.root.glob("release/*/*.checks.json"):
+        checks = frozen.load(path.parent).items()
+        public = [(all_exercises()[name].freeze(None), points) for name, (_, points) in checks]
+        assert frozen.dump(public) == path.read_bytes()
+        assert not any(case.hidden for check, _ in public for case in getattr(check, "cases", ()))
+
+
+def test_a_handout_is_never_written_over_work(room, tmp_path):
+    write_handout(room.course, tmp_path)
+    (tmp_path / FIRST_PAGE).write_text("my notes")
+    with pytest.raises(UserError, match="would be overwritten"):
+        write_handout(room.course, tmp_path)
+
+
+def test_a_second_lab_keeps_the_students_work_and_restores_what_is_gone(tmp_path):
+    prepare_workspace(tmp_path)
+    (work := tmp_path / "assignments/ps1/ps1.ipynb").write_text("my work")
+    (tmp_path / FIRST_PAGE).unlink()
+    prepare_workspace(tmp_path)
+    assert work.read_text() == "my work"
+    assert (tmp_path / FIRST_PAGE).exists()

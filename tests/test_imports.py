@@ -1,0 +1,34 @@
+"""Imports go one way: autograde → coursekit, mlcore."""
+
+import pytest
+
+from autograde.grading.code import inspect_code
+from tests.classroom import REPOSITORY, run
+
+
+@pytest.mark.parametrize(
+    ("folder", "forbidden"),
+    [
+        ("course/coursekit", {"autograde", "mlcore"}),
+        ("solutions/mlcore", {"autograde", "coursekit"}),
+    ],
+)
+def test_a_package_does_not_import_upwards_or_sideways(folder, forbidden):
+    paths = (REPOSITORY / folder).rglob("*.py")
+    imports = set().union(*(inspect_code(path.read_text()).imports for path in paths))
+    assert "numpy" in imports
+    assert not imports & forbidden
+
+
+@pytest.mark.parametrize(
+    ("module", "absent"),
+    [
+        ("mlcore", {"sympy", "matplotlib", "scipy"}),
+        ("autograde.sandbox.zygote", {"mlcore", "autograde.exercises", "autograde.secret"}),
+    ],
+)
+def test_importing_does_not_load(tmp_path, module, absent):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = set(run("python", "-c", code, cwd=tmp_path).stdout.split())
+    assert module in loaded
+    assert not loaded & absent
