@@ -1,12 +1,13 @@
 import json
+import re
 import zipfile
 
+import nbformat
 import pytest
 
 from autograde.errors import UserError
 from autograde.exercises import all_exercises
 from autograde.handout import FIRST_PAGE, handout_contents, prepare_workspace, write_handout
-from autograde.simulate.notebooks import model_answers
 from coursekit.checks import frozen
 
 
@@ -40,9 +41,11 @@ def test_the_handout_holds_no_answer_rubric_secret_or_reference(room):
     for assignment in room.course.assignments():
         released = json.loads(contents[f"assignments/{assignment}/{assignment}.ipynb"])
         stubs = {cell["id"]: "".join(cell["source"]) for cell in released["cells"]}
-        for name, model in model_answers(room.course, assignment).items():
-            assert "YOUR" in stubs[name]
-            assert model.strip().splitlines()[-1] not in stubs[name]
+        master = nbformat.read(room.root / "source" / assignment / f"{assignment}.ipynb", 4)
+        for cell in master.cells:
+            for answer in re.findall("### BEGIN SOLUTION(.*?)### END", cell.source, re.DOTALL):
+                assert "YOUR" in stubs[cell.id]
+                assert answer.strip() not in stubs[cell.id]
 
 
 def test_the_frozen_cases_are_the_same_whatever_the_secret(room):
