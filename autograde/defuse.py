@@ -71,6 +71,12 @@ def clean_html(markup: str) -> str:
     return _CLEANER.clean(markup)
 
 
+def readable(source: str) -> str:
+    """The words of a Markdown cell, if it had to be turned into HTML."""
+    is_html = source.startswith("<div>") and source.endswith("</div>")
+    return html.unescape(_TAG.sub("", source)) if is_html else source
+
+
 def _defuse_text(cell: NotebookNode) -> None:
     attachments = {
         name: pictures

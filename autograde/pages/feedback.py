@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 
 from autograde.course import Course
+from autograde.defuse import readable
 from autograde.files import TIMESTAMP, write_whole
 from autograde.pages.rendering import headings, render
 from autograde.standing import standings
@@ -49,7 +50,7 @@ def write_feedback(course: Course, assignment: str, lessons_url: str) -> list[Pa
 def _answers(path: Path) -> dict[str, str]:
     cells = json.loads(path.read_bytes())["cells"] if path.exists() else []
     return {
-        tags["grade_id"]: "".join(cell["source"])[:LONGEST_ANSWER]
+        tags["grade_id"]: readable("".join(cell["source"]))[:LONGEST_ANSWER]
         for cell in cells
         if (tags := cell["metadata"].get("nbgrader", {})).get("solution")
     }

@@ -18,7 +18,7 @@ def room(tmp_path_factory, launcher):
     folder = tmp_path_factory.mktemp("formgrader")
     run("mlcourse", "demo", cwd=folder)
     room = Classroom(folder / "demo", launcher)
-    notebook = room.solved(headline=f"My answer {ATTACK}")
+    notebook = room.solved(headline=f"My answer & more {ATTACK}", sigmoid=f"# {ATTACK}")
     shows = (
         "from IPython.display import *\n"
         f"display(HTML({ATTACK!r}), Markdown({ATTACK!r}), Javascript('window.ran = 1'))\n"
@@ -34,7 +34,8 @@ def room(tmp_path_factory, launcher):
 def open_submission(page, room, student):
     with room.course.gradebook() as gradebook:
         id = gradebook.find_submission_notebook("ps1", "ps1", student).id
-    page.goto(f"{room.address}/formgrader/submissions/{id}/?token={TOKEN}")
+    page.goto(f"{room.address}/formgrader?token={TOKEN}")
+    page.goto(f"{room.address}/formgrader/submissions/{id}/")
     page.wait_for_function("document.querySelector('#sigmoid-test').placeholder !== ''")
     page.wait_for_load_state("networkidle")
 
@@ -57,4 +58,5 @@ def test_a_students_script_runs_neither_in_formgrader_nor_in_feedback(page, room
     room.run("mlcourse", "feedback", "ps1")
     page.set_content((room.root / "feedback/student-062/ps1/ps1.html").read_text())
     assert ATTACK in page.inner_text("body")
+    assert page.inner_text("pre.prose").strip() == "My answer & more"
     assert page.evaluate("window.ran") is None

@@ -1,0 +1,130 @@
+"""`mlcourse grade` beside `nbgrader autograde`: `python benchmarks/grading.py`, on an idle machine.
+
+It takes about a quarter of an hour, nearly all of it nbgrader's.
+"""
+
+import compileall
+import json
+import os
+import subprocess
+import sysconfig
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from autograde.course import Course, open_course
+from autograde.release import init_course, release
+from autograde.simulate.notebooks import simulated_notebook
+
+REPOSITORY = Path(__file__).parents[1]
+GIGABYTE = 10**9
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    peak_bytes: int
+
+
+def new_class(folder: Path, assignment: str, size: int) -> Course:
+    """No two of its submissions are the same."""
+    init_course(root := Path(tempfile.mkdtemp(dir=folder)))
+    release(course := open_course(root), assignment)
+    for number in range(1, size + 1):
+        (own := course.folder("submitted", assignment, f"student-{number:04}")).mkdir(parents=True)
+        notebook = simulated_notebook(course, assignment, number)
+        (own / f"{assignment}.ipynb").write_text(json.dumps(notebook))
+    return course
+
+
+def measure(course: Course, command: str, one_core: bool = False) -> Usage:
+    """From the command's start to its end, with the memory of all its processes together."""
+    start, peak = time.perf_counter(), 0
+    with tempfile.TemporaryFile() as log:
+        process = psutil.Popen(command.split(), cwd=course.root, stdout=log, stderr=log)
+        if one_core:
+            process.cpu_affinity(process.cpu_affinity()[:1])
+        while True:
+            try:
+                failed = process.wait(timeout=0.5)
+                break
+            except psutil.TimeoutExpired:
+                peak = max(peak, memory(process))
+        log.seek(0)
+        if failed:
+            raise subprocess.SubprocessError(f"{command} failed:\n{log.read().decode()}")
+    return Usage(time.perf_counter() - start, peak)
+
+
+def memory(parent: psutil.Process) -> int:
+    """Proportional set size, which counts a page that forks share only once."""
+    total = 0
+    for process in [parent, *parent.children(recursive=True)]:
+        try:
+            total += process.memory_full_info().pss
+        except psutil.Error:
+            continue  # it has just ended
+    return total
+
+
+def scores(course: Course, assignment: str) -> dict[tuple[str, str], float | None]:
+    with course.gradebook() as gradebook:
+        return {
+            (work.student_id, grade.name): grade.auto_score
+            for work in gradebook.assignment_submissions(assignment)
+            for notebook in work.notebooks
+            for grade in notebook.grades
+        }
+
+
+def against_stock(folder: Path, assignment: str, size: int) -> Usage:
+    """Each run gets a course of its own, with the same submissions and the same secret."""
+    stock, *ours = (new_class(folder, assignment, size) for _ in range(3))
+    theirs = measure(stock, f"nbgrader autograde {assignment}").seconds
+    runs = {}
+    for course, label in zip(ours, ("all cores", "one job on one core"), strict=True):
+        (course.root / "secret.json").write_bytes((stock.root / "secret.json").read_bytes())
+        alone = label != "all cores"
+        runs[label] = measure(course, f"mlcourse grade {assignment}" + " --jobs 1" * alone, alone)
+        same = scores(course, assignment) == scores(stock, assignment)
+        mine = runs[label].seconds
+        print(
+            f"| {assignment}, {size} submissions, {label} | {mine:.1f} | {theirs:.0f} "
+            f"| {theirs / mine:.1f}× | {'yes' if same else 'NO'} |",
+            flush=True,
+        )
+    return runs["all cores"]
+
+
+def at_scale(folder: Path, hundred: Usage) -> None:
+    print("\n| Job | Seconds | ms each | Peak GB |\n|---|--:|--:|--:|")
+    large = new_class(folder, "ps1", 1000)
+    for label, size, usage in (
+        ("Grade", 100, hundred),
+        ("Grade", 1000, measure(large, "mlcourse grade ps1")),
+        ("Grade again, with nothing changed,", 1000, measure(large, "mlcourse grade ps1")),
+        ("Write feedback on", 1000, measure(large, "mlcourse feedback ps1")),
+    ):
+        print(
+            f"| {label} {size:,} | {usage.seconds:.1f} | {1000 * usage.seconds / size:.0f} "
+            f"| {usage.peak_bytes / GIGABYTE:.2f} |"
+        )
+
+
+def main() -> None:
+    # Without bytecode each of nbgrader's kernels starts slowly, which would flatter us.
+    ours = (REPOSITORY / name for name in ("autograde", "course", "solutions"))
+    for code in (sysconfig.get_path("purelib"), *ours):
+        compileall.compile_dir(code, quiet=2, workers=os.cpu_count() or 1)
+    with tempfile.TemporaryDirectory() as scratch:
+        print("| Class | Seconds | nbgrader's | Speed | Same scores |\n|---|--:|--:|--:|---|")
+        hundred = against_stock(Path(scratch), "ps1", 100)
+        against_stock(Path(scratch), "ps5", 100)
+        at_scale(Path(scratch), hundred)
+
+
+if __name__ == "__main__":
+    main()
