@@ -18,7 +18,7 @@ def room(tmp_path_factory, launcher):
     folder = tmp_path_factory.mktemp("formgrader")
     run("mlcourse", "demo", cwd=folder)
     room = Classroom(folder / "demo", launcher)
-    notebook = room.solved(headline=f"My answer & more {ATTACK}", sigmoid=f"# {ATTACK}")
+    notebook = room.solved(headline=f"My answer & more {ATTACK}", sigmoid=f"sigmoid = {ATTACK!r}")
     shows = (
         "from IPython.display import *\n"
         f"display(HTML({ATTACK!r}), Markdown({ATTACK!r}), Javascript('window.ran = 1'))\n"
