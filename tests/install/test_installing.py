@@ -31,7 +31,7 @@ def test_demo_and_lab_work_from_a_wheel_and_from_a_git_url(tmp_path):
         run(*pip, "install", origin, "--constraint", REPOSITORY / "requirements.txt", cwd=work)
         assert "Graded 58;" in run(programs / "mlcourse", "demo", cwd=work).stdout
         with serving([programs / "mlcourse", "lab"], work, work / "home") as address:
-            assert FIRST_PAGE in fetch(f"{address}/lab").read().decode()
+            assert f"/lab/tree/{FIRST_PAGE}" in fetch(f"{address}/").url
             assert fetch(f"{address}/api/contents/assignments/ps5/ps5.ipynb").status == 200
         assert_answers_are_unreadable(programs, work / "demo")
         run(*pip, "uninstall", "--yes", "mlcourse", cwd=work)

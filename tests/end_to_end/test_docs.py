@@ -1,0 +1,70 @@
+"""The guides' examples, run as they are printed."""
+
+import csv
+import re
+import shlex
+
+import pytest
+
+from autograde import exercises
+from autograde.release import release
+from autograde.simulate.canvas import write_class
+from tests.classroom import REPOSITORY, graded_cell, lost
+
+PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    text = (REPOSITORY / "docs" / page).read_text()
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.fixture
+def topic(tmp_path, monkeypatch):
+    """A new module among the exercises."""
+    monkeypatch.setattr(exercises, "__path__", [*exercises.__path__, str(tmp_path)])
+    exercises.all_exercises.cache_clear()
+    yield tmp_path / "new_topic.py"
+    exercises.all_exercises.cache_clear()
+
+
+def test_the_example_exercise_is_released_graded_and_diagnosed(room, topic):
+    declaration, answer, test = blocks("writing-exercises.md", "python")
+    topic.write_text(declaration)
+    cells = [graded_cell(answer, "softplus", solution=True), graded_cell(test, "softplus-test", 3)]
+    room.edit_master(lambda notebook: notebook.cells.extend(cells))
+    release(room.course, "ps1")
+    room.submit("student-001", room.solved())
+    room.submit("student-002", room.solved(softplus="softplus = lambda z: np.log1p(np.exp(z))"))
+    room.grade()
+    right, naive = room.results().values()
+    assert lost(right) == {}
+    assert lost(naive) == {"softplus": "overflows"}
+    assert [result["exercises"]["softplus"]["points"] for result in (right, naive)] == [3, 2]
+
+
+def test_the_instructors_week(room):
+    _set_up, *week = blocks("instructor.md", "sh")
+    write_class(room.course, "ps1", 3, room.root / "download.zip", room.root / "roster.csv")
+    for line in "".join(week).splitlines():
+        room.run(*shlex.split(line))
+    assert (room.root / "reports/ps1.html").exists()
+    assert (room.root / "feedback/student-001/ps1/ps1.html").exists()
+
+    def first_score():
+        table = room.run("mlcourse", "export", "--format", "canvas").stdout
+        return float(next(csv.DictReader(table.splitlines()))["ps1"])
+
+    on_time = first_score()
+    room.configure("c.PerDayPenalty.share = 0.1")
+    (room.root / "submitted/student-001/ps1/timestamp.txt").write_text("2027-01-16 09:00 UTC")
+    room.grade()
+    assert first_score() == pytest.approx(0.9 * on_time)
+    room.run("python", "-c", *blocks("instructor.md", "python"))
+    assert first_score() == on_time > 0
