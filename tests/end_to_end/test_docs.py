@@ -1,6 +1,7 @@
 """The guides' examples, run as they are printed."""
 
 import csv
+import doctest
 import re
 import shlex
 
@@ -23,6 +24,11 @@ def blocks(page, language):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_example_of_mlcore():
+    failed, tried = doctest.testfile(str(REPOSITORY / "docs/mlcore.md"), module_relative=False)
+    assert (failed, tried) == (0, 3)
 
 
 @pytest.fixture

@@ -86,3 +86,9 @@ def test_refreshing_twice_leaves_no_diff(tmp_path):
     once = lesson.read_bytes()
     refresh(lesson)
     assert lesson.read_bytes() == once
+    lesson.write_text(lesson.read_text().replace("[1, 2, 7]", "[1, 2, 8]"))
+    refresh(lesson)
+    pictures = [
+        re.findall('"image/png": "(.*)"', text) for text in (once.decode(), lesson.read_text())
+    ]
+    assert [old == new for old, new in zip(*pictures, strict=True)] == [True, False, False]

@@ -11,10 +11,12 @@ from coursekit.figures.style import BLUE, GREY, ORANGE, RED, new_figure
 
 
 def doubtful(X: np.ndarray, y: np.ndarray, p: np.ndarray) -> Plot:
-    """Eight images, from the model's surest to its least sure."""
+    """Eight different digits, from one that the model is sure of to one that it is not."""
     figure = new_figure(8.4, 1.9)
-    ranks = np.argsort(p.max(axis=1))[[600, 300, 100, 60, 40, 20, 10, 0]]
-    for axes, row in zip(figure.subplots(1, len(ranks)), ranks, strict=True):
+    by_doubt, seen = np.argsort(p.max(axis=1)), set()
+    for axes, rank in zip(figure.subplots(1, 8), [600, 300, 100, 60, 40, 20, 10, 0], strict=True):
+        row = next(row for row in by_doubt[rank:] if y[row] not in seen)
+        seen.add(y[row])
         axes.imshow(X[row].reshape(8, 8), cmap="gray_r")
         axes.set(xticks=[], yticks=[], xlabel=f"truly {y[row]}")
         axes.set_title(f"{p[row].argmax()}: {p[row].max():.2f}")

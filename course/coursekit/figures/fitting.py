@@ -13,7 +13,8 @@ def race(gaps: Mapping[str, Sequence[float]]) -> Plot:
     figure = new_figure(6.4, 3.2)
     axes = figure.subplots()
     for (name, gap), marker in zip(gaps.items(), "os", strict=True):
-        axes.semilogy(np.maximum(gap, 1e-16), marker=marker, label=name)
+        # Below this there is only rounding error, which differs from one machine to the next.
+        axes.semilogy(np.maximum(gap, 1e-13), marker=marker, label=name)
     axes.set(xlabel="step", ylabel="distance from the best parameters")
     axes.legend(loc="lower left")
     return Plot(figure, "Newton's method converges in a few steps. Gradient descent hardly moves.")

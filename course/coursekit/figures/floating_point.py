@@ -71,10 +71,11 @@ def errors(losses: Mapping[str, Loss]) -> Plot:
     z = np.linspace(-50, 50, 301)
     with mpmath.workdps(60):
         exact = [mpmath.log(1 + mpmath.exp(-score)) for score in z.tolist()]
-        for (name, loss), marker in zip(losses.items(), "os^", strict=False):
+        # The first is drawn largest, so that it shows where another lies on top of it.
+        for (name, loss), marker, size in zip(losses.items(), "os^", (6, 2.5, 3), strict=False):
             error = [float(abs(float(loss(s)) / e - 1)) for s, e in zip(z, exact, strict=True)]
-            axes.semilogy(z, np.clip(error, 1e-17, 1), marker, markersize=3, label=name)
+            axes.semilogy(z, np.clip(error, 1e-17, 1), marker, markersize=size, label=name)
     axes.axhline(np.finfo(float).eps, color=GREY, linewidth=1, linestyle=":")
     axes.set(xlabel="score, for a label of 1", ylabel="relative error")
-    figure.legend(loc="outside upper center", ncols=3, markerscale=2)
+    figure.legend(loc="outside upper center", ncols=3, markerscale=1.5)
     return Plot(figure, "Only the loss from scores is right to rounding error at every score.")
