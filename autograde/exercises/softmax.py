@@ -54,6 +54,11 @@ def _all_axes(z: Array) -> Array:
     return e / e.sum()
 
 
+def _rows_shifted_all_summed(z: Array) -> Array:
+    e = np.exp(z - z.max(axis=-1, keepdims=True))
+    return e / e.sum()
+
+
 def _along(z: Array, axis: int) -> Array:
     e = np.exp(z - z.max(axis=axis, keepdims=True))
     return e / e.sum(axis=axis, keepdims=True)
@@ -114,7 +119,7 @@ softmax = FunctionExercise(
             _all_axes,
             "Your whole array sums to 1, where each row should. A sum with no axis adds up "
             "every entry, so the observations compete with one another.",
-            also=[lambda z: np.exp(z) / np.exp(z).sum()],
+            also=[lambda z: np.exp(z) / np.exp(z).sum(), _rows_shifted_all_summed],
         ),
         Mistake(
             "wrong-axis",

@@ -95,16 +95,20 @@ class FunctionCheck:
 
 
 def _first_difference(case: Case, got: Outcome) -> list[tuple[str, str]]:
-    """Point at what the rounded display may hide: a shape, or a late digit of one entry."""
+    """Point at what the rounded display may hide: a shape, one entry of many, or a late digit."""
     for place, (mine, wanted) in enumerate(zip(got.values, case.expected, strict=False), start=1):
         which = f"value {place}: " if len(case.expected) > 1 else ""
         if mine.shape != wanted.shape:
             return [("note", f"{which}the shape is {mine.shape}, not {wanted.shape}")]
         wrong = np.argwhere(~case.close(mine, wanted))
-        if len(wrong) and (wanted.size > 4 or _show(mine) == _show(wanted)):
-            index = tuple(wrong[0].tolist())
+        if not len(wrong):
+            continue
+        index = tuple(wrong[0].tolist())
+        is_late = _show(mine[index]) == _show(wanted[index])
+        if is_late or (wanted.size > 4 and any(index)):
             entry = f"entry {list(index)}" if index else "in full, it"
-            return [("note", f"{which}{entry} is {mine[index]:.15g}, not {wanted[index]:.15g}")]
+            values = (_show(value[index], exact=is_late) for value in (mine, wanted))
+            return [("note", f"{which}{entry} is {', not '.join(values)}")]
     return []
 
 
@@ -117,7 +121,7 @@ def _show(value: Any, exact: bool = False) -> str:
         return repr(value)
 
     def number(x: Any) -> str:
-        return repr(float(x)) if exact else f"{x:.8g}"
+        return repr(float(x)) if exact else f"{x:.5g}"
 
     # Every option is given, since a notebook may have changed NumPy's defaults.
     return np.array2string(
