@@ -101,6 +101,11 @@ calibration_error = FunctionExercise(
             lambda p, y, bins: _weighted(_gaps(p, y, 10)),
             "You always use ten bins. Their number is an argument.",
         ),
+        Mistake(
+            "edges-for-bins",
+            lambda p, y, bins: _weighted(_gaps(p, y, bins - 1)),
+            "You have one bin too few. How many edges does it take to make `bins` bins?",
+        ),
     ],
 )
 

@@ -164,6 +164,11 @@ gradient_descent = FunctionExercise(
             "The coefficients' slopes are found after the intercept has moved. One step takes "
             "the whole gradient at one point.",
         ),
+        Mistake(
+            "intercept-last",
+            lambda X, y, rate, steps: np.roll(_descend(X, y, rate, steps), -1),
+            "The numbers are right, and the intercept comes last. It should come first.",
+        ),
     ],
 )
 

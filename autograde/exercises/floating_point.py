@@ -212,6 +212,12 @@ binary_cross_entropy = FunctionExercise(
                 lambda z, y: _from_probabilities(logistic(z), y, 1e-8),
             ],
         ),
+        Mistake(
+            "max-for-maximum",
+            lambda z, y: np.mean(np.max(z, 0) - y * z + np.log1p(np.exp(-abs(z)))),
+            "`np.max` finds the largest score of all, and takes the 0 for an axis. Its relative "
+            "`np.maximum` compares entry by entry.",
+        ),
     ],
 )
 

@@ -193,6 +193,17 @@ mass_at_90 = NumberExercise(
             lambda: (-np.log(9) - INTERCEPT) / SLOPE,
             "At that mass it is female that has probability 0.9. The odds are upside down.",
         ),
+        Mistake(
+            "in-grams",
+            lambda: 1000 * (np.log(9) - INTERCEPT) / SLOPE,
+            "That is the mass in grams. Give it in kilograms, as the model has it.",
+            also=[lambda: round(1000 * (np.log(9) - INTERCEPT) / SLOPE)],
+        ),
+        Mistake(
+            "sum-not-bracketed",
+            lambda: np.log(9) - INTERCEPT / SLOPE,
+            "Only the intercept is divided by the coefficient. The whole sum needs brackets.",
+        ),
     ],
 )
 

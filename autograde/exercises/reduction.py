@@ -237,6 +237,12 @@ scores_from_probabilities = FunctionExercise(
             lambda p: np.log(p / p[-1]),
             "You compare each row with the last observation, and not each class with the last.",
         ),
+        Mistake(
+            "last-column-overwritten",
+            lambda p: np.log(p) * (np.arange(p.shape[1]) < p.shape[1] - 1),
+            "Setting one score to zero changes its lead over the others, and so the "
+            "probabilities. The whole row has to move with it.",
+        ),
     ],
 )
 

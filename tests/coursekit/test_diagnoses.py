@@ -1,6 +1,7 @@
 """Answers that are in no catalogue still get a general diagnosis, and never a false one."""
 
 import dataclasses
+import math
 
 import numpy as np
 import pytest
@@ -54,6 +55,15 @@ def model(X, intercept, coef):
         ("sigmoid", lambda z: None, "returns-none"),
         ("sigmoid", lambda z: print(sigmoid(z)), "prints-instead-of-returning"),
         ("sigmoid", in_place, "modifies-argument"),
+        ("sigmoid", lambda z: 1 / (1 + eval("e") ** -z), "undefined-name"),
+        ("sigmoid", lambda z: 1 / (1 + np.e ^ -z), "caret-for-power"),
+        ("sigmoid", lambda z: 1 / (1 + np.exp**-z), "function-not-called"),
+        ("sigmoid_derivative", lambda z: sigmoid(z)(1 - sigmoid(z)), "missing-operator"),
+        ("sigmoid", lambda z: 1 / (1 + sp.exp(-z)), "sympy-on-arrays"),
+        ("sigmoid", lambda z: max(z, 0), "array-as-condition"),
+        ("logit", lambda p: math.log(p / (1 - p)), "array-as-number"),
+        ("scores_from_probabilities", lambda p: np.log(p / p[:, -1]), "shapes-do-not-broadcast"),
+        ("predict_probability", lambda X, b, w: sigmoid(b + w @ X), "shapes-do-not-multiply"),
         ("odds_ratio", -1.3634, "negated"),
         ("odds_ratio", 1.36, "rounded"),
         ("odds_ratio", [1.3634, 1], "wrong-shape"),

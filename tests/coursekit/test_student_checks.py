@@ -52,3 +52,13 @@ def test_a_missing_or_unusable_checks_file_is_explained(contents, tmp_path, monk
         (tmp_path / "ps1.checks.json").write_text(contents)
     assert repr(in_notebook("check('logit')")) == "0.0"
     assert "hand-out" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("earlier", ["", "sigmoid = 0.5", "def sigmoid(z): return -z"])
+@pytest.mark.parametrize("call", ["sigmoid(z)", "sigmoid(z=z)"])
+def test_an_earlier_answer_that_is_wrong_or_missing_costs_nothing_later(earlier, call, shown):
+    namespace = {"check": check}
+    exec(f"{earlier}\ndef sigmoid_derivative(z): return {call} * (1 - {call})", namespace)
+    before = dict(namespace)
+    assert eval("check('sigmoid_derivative')", namespace).points == 3
+    assert namespace == before

@@ -4,7 +4,7 @@ import dis
 import functools
 import pkgutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -24,24 +24,30 @@ STAND_INS: dict[str, tuple[str, dict[str, int]]] = {
 @contextmanager
 def lending(names: Sequence[str], namespace: dict[str, Any]) -> Iterator[None]:
     """Put correct functions in place of earlier answers, so that one mistake is paid for once."""
-    own = {name: namespace[name] for name in names if callable(namespace.get(name))}
-    namespace.update({name: _StandIn(name, function) for name, function in own.items()})
+    own = {name: namespace[name] for name in names if name in namespace}
+    # An earlier answer may not exist at all: its cell was skipped, or has a syntax error.
+    namespace.update({name: _StandIn(name, own.get(name)) for name in names})
     try:
         yield
     finally:
+        for name in names:
+            namespace.pop(name, None)
         namespace.update(own)
 
 
 class _StandIn:
-    def __init__(self, name: str, own: Callable[..., Any]) -> None:
+    def __init__(self, name: str, own: Any) -> None:
         self.name, self.own = name, own
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        if len(arguments) != 1 or options:  # the student gave theirs a wider interface
+        values = [*arguments, *options.values()]
+        if len(values) != 1:  # the student gave theirs a wider interface
+            if not callable(self.own):
+                raise TypeError(f"{self.name}() takes one argument")
             return self.own(*arguments, **options)
         name, options = STAND_INS[self.name]
         function = pkgutil.resolve_name(f"scipy.{name}")  # only now, as SciPy is slow to import
-        return function(np.asarray(arguments[0], dtype=float), **options)
+        return function(np.asarray(values[0], dtype=float), **options)
 
 
 def borrowed_library(answer: Any, forbidden: Sequence[str]) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from coursekit.checks.cases import Case, Fingerprint
+from coursekit.checks.exceptions import explain
 from coursekit.checks.records import Outcome
 from coursekit.checks.verdict import Diagnosis
 
@@ -34,6 +35,9 @@ def known_mistake(trials: Sequence[Trial], catalogue: Sequence[Fingerprint]) -> 
 def general_mistake(trials: Sequence[Trial]) -> Diagnosis:
     """A pattern that the failures share, whatever the exercise."""
     failures = [(case, got) for case, got in trials if not case.passes(got)]
+    _, shown = min(failures, key=lambda trial: trial[0].size)
+    if explanation := explain(shown):
+        return explanation
     ordinary = [(case, got) for case, got in failures if not case.extreme] or failures
     for mistake, hint, holds in _PATTERNS:
         if all(holds(case, got) for case, got in ordinary):
@@ -61,22 +65,6 @@ _PATTERNS: list[tuple[str, str, Callable[[Case, Outcome], bool]]] = [
         lambda case, got: got.text == "None" and not got.error,
     ),
     (
-        "undefined-name",
-        "The function uses a name that does not exist in a fresh kernel. Check its spelling, and "
-        "that the cell that defines or imports it is still there and has run.",
-        lambda case, got: got.error in ("NameError", "UnboundLocalError"),
-    ),
-    (
-        "waits-for-input",
-        "Nobody is at the keyboard during a check. Use the function's arguments, not `input()`.",
-        lambda case, got: got.error == "StdinNotImplementedError",
-    ),
-    (
-        "out-of-memory",
-        "The function ran out of memory. Look for a huge array, or a list that keeps growing.",
-        lambda case, got: got.error.endswith("MemoryError"),
-    ),
-    (
         "modifies-argument",
         "The function changes an array that belongs to its caller. `-=`, `/=` and assignment to "
         "an entry all work in place; make a new array instead.",
@@ -96,7 +84,7 @@ _PATTERNS: list[tuple[str, str, Callable[[Case, Outcome], bool]]] = [
     (
         "not-finite",
         "The result holds NaN or infinity where the true value is finite. Look for an exponential "
-        "that overflows, the logarithm of zero or of a negative number, or 0/0.",
+        "that overflows, the logarithm of zero or of a negative number, 0/0, or a mean of nothing.",
         lambda case, got: bool(got.values) and not _finite(got) and _finite(Outcome(case.expected)),
     ),
 ]
