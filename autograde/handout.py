@@ -1,6 +1,7 @@
 """Build what students are given. Only what is listed here goes in."""
 
 import io
+import itertools
 import tempfile
 import zipfile
 from pathlib import Path
@@ -68,4 +69,7 @@ def _student_lesson(path: Path) -> bytes:
     lesson.cells = [c for c in lesson.cells if "reference" not in c.metadata.get("tags", [])]
     for cell in lesson.cells:
         cell.source = cell.source.replace("](../source/", "](../assignments/")
+    for question, cell in itertools.pairwise(lesson.cells):
+        if "**Predict, then run.**" in question.source and cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None  # they would give the answer away
     return nbformat.writes(lesson).encode()

@@ -14,6 +14,7 @@ Ranges = Mapping[sp.Symbol, tuple[float, float]]
 
 POINTS = 12
 DIGITS = 30
+WIDTH = 55  # signs that fit across a notebook on a laptop
 
 
 class FalseLine(ValueError):
@@ -99,8 +100,18 @@ def typeset(lines: Sequence[sp.Basic], reasons: Sequence[str]) -> str:
         else:
             sign = r"\phantom{{}={}}" if number == 1 else "="
             maths = f"&{sign} {latex(line)}"
-        rows.append(rf"&\scriptstyle({number}) & {maths} && {_reason(reason)}")
-    return "$$\n\\begin{aligned}\n" + " \\\\[6pt]\n".join(rows) + "\n\\end{aligned}\n$$"
+        rows.append((rf"&\scriptstyle({number}) & {maths}", _reason(reason) if reason else ""))
+    # A reason goes beside its line or, where that would run off the page, under it.
+    fits = sum(max(map(_glyphs, column)) for column in zip(*rows, strict=True)) <= WIDTH
+    between = " && " if fits else r" \\ &&&\qquad "
+    body = " \\\\[6pt]\n".join(between.join(filter(None, row)) for row in rows)
+    return f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$"
+
+
+def _glyphs(tex: str) -> int:
+    """About how wide some LaTeX is. A command counts as one sign, and a subscript as none."""
+    tex = re.sub(r"\\(left|right|text|small|frac|phantom|scriptstyle)|_\{[^}]*\}", "", tex)
+    return len(re.sub(r"[{}^& ]", "", re.sub(r"\\[a-zA-Z]+", "x", tex)))
 
 
 def _reason(text: str) -> str:

@@ -48,6 +48,16 @@ def test_the_handout_holds_no_answer_rubric_secret_or_reference(room):
                 assert answer.strip() not in stubs[cell.id]
 
 
+def test_only_the_cells_to_predict_come_without_their_output(room):
+    contents = handout_contents(room.course)
+    for path in room.root.glob("lessons/*.ipynb"):
+        stored = {cell.id: cell.get("outputs") for cell in nbformat.read(path, 4).cells}
+        cells = nbformat.reads(contents[f"lessons/{path.name}"].decode(), 4).cells
+        cleared = [i for i, cell in enumerate(cells) if cell.get("outputs") != stored[cell.id]]
+        assert len(cleared) == path.read_text().count("Predict, then run.") > 0
+        assert all("<summary>Answer" in cells[i + 1].source for i in cleared)
+
+
 def test_the_frozen_cases_are_the_same_whatever_the_secret(room):
     for path in room.root.glob("release/*/*.checks.json"):
         checks = frozen.load(path.parent).items()

@@ -14,7 +14,7 @@ def doubtful(X: np.ndarray, y: np.ndarray, p: np.ndarray) -> Plot:
     """Eight different digits, from one that the model is sure of to one that it is not."""
     figure = new_figure(8.4, 1.9)
     by_doubt, seen = np.argsort(p.max(axis=1)), set()
-    for axes, rank in zip(figure.subplots(1, 8), [600, 300, 100, 60, 40, 20, 10, 0], strict=True):
+    for axes, rank in zip(figure.subplots(1, 8), [400, 200, 60, 40, 25, 15, 7, 0], strict=True):
         row = next(row for row in by_doubt[rank:] if y[row] not in seen)
         seen.add(y[row])
         axes.imshow(X[row].reshape(8, 8), cmap="gray_r")
