@@ -152,7 +152,8 @@ def room(new_classroom):
     room.submit("other-assignment-stripped", other)
     room.submit("too-many-cells", whole | {"cells": whole["cells"] + [new_cell("1")] * 1000})
     room.submit("raise-left", room.solved(logit=STUB + "\n    return np.log(p / (1 - p))"))
-    room.submit("syntax-error", room.solved(logit="def logit(p)\n    return p"))
+    leaning = "def decide(z, threshold):\n    return z > logit(threshold)"
+    room.submit("syntax-error", room.solved(logit="def logit(p)\n    return p", decide=leaning))
     for damage in DAMAGE:
         damage(notebook := room.solved(logit=WRONG_LOGIT))
         room.submit(f"wrong-{damage.__name__}", notebook)
