@@ -20,7 +20,7 @@ def vanishing(product: np.ndarray, logs: np.ndarray) -> Plot:
     count, alive = np.arange(1, len(logs) + 1), product > 0
     axes.plot(count, logs / np.log(10), "--", color=BLUE, label="sum of logarithms")
     axes.plot(count[alive], np.log10(product[alive]), color=ORANGE, linewidth=3, label="product")
-    last = alive.sum()
+    last = int(alive.sum())
     axes.plot(last, np.log10(product[last - 1]), "X", color=RED, markersize=10)
     axes.text(last + 40, -320, "the product is 0 from here on", color=RED)
     axes.set(xlabel="number of digits", ylabel="likelihood, as a power of ten")

@@ -69,7 +69,7 @@ def explore_broadcasting(table: np.ndarray) -> Explorer:
     panels = figure.subplots(1, 3)
 
     def update(axis: int, keepdims: bool) -> None:
-        totals = table.sum(axis=axis, keepdims=keepdims)
+        totals = table.sum(axis, keepdims=True) if keepdims else table.sum(axis)
         stretched = np.broadcast_to(totals, table.shape)
         _draw(panels[0], table, "table", BLUE, table)
         _draw(panels[1], stretched, f"totals, shape {totals.shape}", ORANGE, totals)
