@@ -14,7 +14,7 @@ dependencies:
   - numpy>=2.0
   - psutil
   - rich
-  - scikit-learn>=1.8
+  - scikit-learn>=1.8,<1.10
   - scipy>=1.13
   - sympy>=1.13
   - typer
