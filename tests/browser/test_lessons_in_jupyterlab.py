@@ -16,6 +16,8 @@ NOTEBOOKS = [
 # MathJax draws an unknown command in red, and wraps any other fault in <mjx-merror>.
 FAULTY_MATHS = 'mjx-merror, mjx-container [style*="color: red"]'
 LAPTOP_CELL = 820  # pixels across a cell, with the file browser open
+# Inline maths may wrap, and then it has a box on each line.
+LINE_WIDTHS = "all => all.flatMap(maths => [...maths.getClientRects()].map(box => box.width))"
 PROSE = """() => [...document.querySelectorAll(".jp-RenderedMarkdown")].map(element => {
     const copy = element.cloneNode(true);
     copy.querySelectorAll("mjx-container, code").forEach(part => part.remove());
@@ -42,7 +44,7 @@ def test_all_maths_is_rendered(page, lab, name):
     page.wait_for_function(f"!/[$\\\\]/.test(({PROSE})())", timeout=30_000)
     assert page.locator("mjx-container").count() > 0
     assert page.locator(FAULTY_MATHS).all_text_contents() == []
-    widths = page.locator("mjx-math").evaluate_all("all => all.map(maths => maths.offsetWidth)")
+    widths = page.locator("mjx-math").evaluate_all(LINE_WIDTHS)
     assert 0 < max(widths) <= LAPTOP_CELL
 
 
