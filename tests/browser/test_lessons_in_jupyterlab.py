@@ -1,5 +1,7 @@
 import re
+from functools import partial
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -23,6 +25,17 @@ PROSE = """() => [...document.querySelectorAll(".jp-RenderedMarkdown")].map(elem
     copy.querySelectorAll("mjx-container, code").forEach(part => part.remove());
     return copy.textContent;
 }).join("\\n")"""
+# The map on the left, and the bars on the right, as the browser has decoded them.
+HALVES = """async image => {
+    await image.decode();
+    const split = Math.round(0.55 * image.naturalWidth);
+    return [0, split].map(left => {
+        const canvas = document.createElement("canvas");
+        Object.assign(canvas, {width: split, height: image.naturalHeight});
+        canvas.getContext("2d").drawImage(image, -left, 0);
+        return canvas.toDataURL();
+    });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -48,39 +61,44 @@ def test_all_maths_is_rendered(page, lab, name):
     assert 0 < max(widths) <= LAPTOP_CELL
 
 
-def test_a_slider_moves_the_map_and_shifting_all_intercepts_does_not(page, lab):
+def test_a_slider_moves_the_map_and_shifting_or_pinning_does_not(page, lab):
     open_notebook(page, lab, NOTEBOOKS[4])
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     assert page.locator(".jp-mod-error, [data-mime-type$='stderr']").count() == 0
     figure = page.locator(".jp-OutputArea-output", has=page.locator(".shift"))
     picture = figure.locator("img")
-    intercept = figure.locator(".parameter .widget-readout").first
 
-    def halves():
-        """The map on the left, and the bars on the right, as the browser has decoded them."""
-        return picture.evaluate("""async image => {
-            await image.decode();
-            const split = Math.round(0.55 * image.naturalWidth);
-            return [0, split].map(left => {
-                const canvas = document.createElement("canvas");
-                Object.assign(canvas, {width: split, height: image.naturalHeight});
-                canvas.getContext("2d").drawImage(image, -left, 0);
-                return canvas.toDataURL();
-            });
-        }""")
+    def numbers(control):
+        readouts = figure.locator(f"{control} .widget-readout").all_text_contents()
+        return np.array([float(text.replace("\N{MINUS SIGN}", "-")) for text in readouts])
 
-    def drag(control):
-        before = picture.get_attribute("src")
-        track = figure.locator(f"{control} .noUi-base").first
-        track.click(position={"x": 0.9 * track.bounding_box()["width"], "y": 2})
-        expect(picture).not_to_have_attribute("src", before, timeout=30_000)
-        return halves()
+    def after(action):
+        """The map, the bars and the table once they rest: a late message can undo a good frame."""
+        frame = picture.get_attribute("src")
+        action()
+        expect(picture).not_to_have_attribute("src", frame, timeout=30_000)
+        while frame != (frame := picture.get_attribute("src")):
+            page.wait_for_timeout(3000)
+        return *picture.evaluate(HALVES), numbers(".parameter").reshape(4, 3)
 
-    first_map, _ = halves()
-    moved_map, moved_bars = drag(".parameter")
+    def drag(control, to):
+        figure.locator(f"{control} .noUi-handle").first.hover()
+        track = figure.locator(f"{control} .noUi-base").first.bounding_box()
+        page.mouse.down()
+        page.mouse.move(track["x"] + to * track["width"], track["y"], steps=12)
+        page.mouse.up()
+
+    first_map, _ = picture.evaluate(HALVES)
+    moved_map, moved_bars, table = after(lambda: drag(".parameter", to=0.9))
     assert moved_map != first_map
-    value = intercept.text_content()
-    shifted_map, shifted_bars = drag(".shift")
-    assert shifted_map == moved_map
-    assert shifted_bars != moved_bars  # the scores did change
-    expect(intercept).not_to_have_text(value)
+
+    # The first shift takes an intercept past the end of its slider.
+    for position in (0.9, 0.1):
+        shifted_map, shifted_bars, shifted = after(partial(drag, ".shift", to=position))
+        assert shifted == pytest.approx(table + numbers(".shift") * [1, 0, 0])
+        assert shifted_map == moved_map
+        assert shifted_bars != moved_bars  # the scores did change
+
+    pinned_map, _, pinned = after(figure.get_by_role("button", name="class 3").click)
+    assert pinned == pytest.approx(table - table[3])
+    assert pinned_map == moved_map

@@ -84,3 +84,15 @@ def slider(label: str, value: float, low: float, high: float, step: float = 0.1)
         description=label,
         style={"description_width": "initial"},
     )
+
+
+def move(control: widgets.FloatSlider, value: float, low: float, high: float) -> None:
+    """Set a slider from Python.
+
+    While it updates continuously, the browser reports each of these changes back as if a hand had
+    made it, and a late report would overwrite a newer value.
+    """
+    control.continuous_update = False
+    control.min, control.max = low, high
+    control.value = value
+    control.continuous_update = True

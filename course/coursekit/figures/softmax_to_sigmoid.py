@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 from scipy.special import expit, softmax
 
-from coursekit.figures.display import Explorer, Plot, slider
+from coursekit.figures.display import Explorer, Plot, move, slider
 from coursekit.figures.style import (
     BLUE,
     CLASS_COLOURS,
@@ -280,11 +280,9 @@ class FourClasses(Explorer):
         # A slider clips its value to its range, and that would change the model too.
         reach = max(self.sliders[0][0].max, np.ceil(np.abs(beta).max()))
         for (c, j), value in np.ndenumerate(np.round(beta, DECIMALS)):
-            control = self.sliders[c][j]
-            control.min, control.max = -reach, reach
-            control.value = value
+            move(self.sliders[c][j], value, -reach, reach)
         if self.shift.disabled:
-            self.shift.value = 0
+            move(self.shift, 0, self.shift.min, self.shift.max)
         self._rewriting = False
         self.redraw()
 
