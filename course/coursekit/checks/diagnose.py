@@ -12,6 +12,11 @@ from coursekit.checks.verdict import Diagnosis
 Trial = tuple[Case, Outcome]
 
 
+def smallest(failures: Sequence[Trial]) -> Trial:
+    """The failure that the student is shown, and so the one whose error a hint must explain."""
+    return min(failures, key=lambda trial: trial[0].size)
+
+
 def known_mistake(trials: Sequence[Trial], catalogue: Sequence[Fingerprint]) -> Diagnosis | None:
     """The mistake that behaves as the answer does on every case, or else the only near match."""
     near = set()
@@ -35,7 +40,7 @@ def known_mistake(trials: Sequence[Trial], catalogue: Sequence[Fingerprint]) -> 
 def general_mistake(trials: Sequence[Trial]) -> Diagnosis:
     """A pattern that the failures share, whatever the exercise."""
     failures = [(case, got) for case, got in trials if not case.passes(got)]
-    _, shown = min(failures, key=lambda trial: trial[0].size)
+    _, shown = smallest(failures)
     if explanation := explain(shown):
         return explanation
     ordinary = [(case, got) for case, got in failures if not case.extreme] or failures

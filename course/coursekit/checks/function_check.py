@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.checks.cases import Case, Fingerprint
-from coursekit.checks.diagnose import general_mistake, known_mistake
+from coursekit.checks.diagnose import general_mistake, known_mistake, smallest
 from coursekit.checks.records import Outcome, Reply, Request, record
 from coursekit.checks.verdict import Diagnosis, Verdict, obstructed
 
@@ -71,7 +71,7 @@ class FunctionCheck:
         diagnosis = known_mistake(trials, self.catalogue)
         # Nothing that came from a hidden case may be shown, or even summarised.
         if shown := [(case, got) for case, got in failures if not case.hidden]:
-            problem += "\n" + self._describe(*min(shown, key=lambda trial: trial[0].size))
+            problem += "\n" + self._describe(*smallest(shown))
             diagnosis = diagnosis or general_mistake([t for t in trials if not t[0].hidden])
         return Verdict(earned / sum(self.shares.values()), problem, *(diagnosis or _ONLY_VISIBLE))
 
