@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -89,6 +90,13 @@ class Classroom:
         notebook = nbformat.read(path, as_version=4)
         change(notebook)
         nbformat.write(notebook, path)
+
+
+def stored_by_version_1(folder, launcher):
+    """A graded course that release 1.0 made. Its hand-out and its reports lie beside it."""
+    with tarfile.open(REPOSITORY / "tests/version_1/stored.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return Classroom(folder / "course", launcher)
 
 
 def lost(result):
