@@ -28,7 +28,7 @@ test-install: $(READY)
 	$(PYTEST) -m install tests/install
 
 lessons: $(READY)
-	$(BIN)python -m autograde.refresh course/lessons/*.ipynb
+	$(BIN)python -m autograde.course.refresh course/lessons/*.ipynb
 
 benchmark: $(READY)
 	$(BIN)python benchmarks/numerics.py

@@ -7,8 +7,8 @@ import os
 import sys
 from pathlib import Path
 
+from autograde.course.secret import read_secret
 from autograde.exercises import all_exercises
-from autograde.secret import read_secret
 from coursekit.checks.notebook import Score, run, show
 
 

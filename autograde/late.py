@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 from traitlets import Float, TraitError
 from traitlets.utils.importstring import import_item
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.errors import UserError
 
 DAY = 24 * 60 * 60

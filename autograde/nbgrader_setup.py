@@ -6,10 +6,10 @@ as text, so that reading the settings does not import them.
 
 from traitlets.config import Config
 
-from autograde.results import RESULT_FILE
+from autograde.gradebook.results import RESULT_FILE
 
 _STOCK = "nbgrader.preprocessors."
-_OURS = "autograde.preprocessors."
+_OURS = "autograde.course.preprocessors."
 
 
 def extend_nbgrader(c: Config) -> None:

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import psutil
 
-from autograde.course import Course, open_course
-from autograde.release import init_course, release
+from autograde.course.directory import Course, open_course
+from autograde.course.release import init_course, release
 from autograde.simulate.notebooks import simulated_notebook
 
 REPOSITORY = Path(__file__).parents[1]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 
-from autograde.course import open_course
+from autograde.course.directory import open_course
 from autograde.grading.batch import grade
 from autograde.pages.report import make_report
 from autograde.sandbox.launcher import Launcher

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from autograde.course import open_course
-from autograde.release import init_course, release
+from autograde.course.directory import open_course
+from autograde.course.release import init_course, release
 from autograde.sandbox.launcher import Launcher
 from tests.classroom import Classroom
 

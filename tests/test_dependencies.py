@@ -8,7 +8,7 @@ from packaging.requirements import Requirement
 
 from tests.classroom import REPOSITORY
 
-HANDOUT = REPOSITORY / "autograde/handout_files"
+HANDOUT = REPOSITORY / "autograde/course/handout_files"
 
 
 def ranges(path):

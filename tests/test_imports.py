@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograde.grading.code import inspect_code
+from autograde.repair.code import inspect_code
 from tests.classroom import REPOSITORY, run
 
 
@@ -24,7 +24,7 @@ def test_a_package_does_not_import_upwards_or_sideways(folder, forbidden):
     ("module", "absent"),
     [
         ("mlcore", {"sympy", "matplotlib", "scipy"}),
-        ("autograde.sandbox.zygote", {"mlcore", "autograde.exercises", "autograde.secret"}),
+        ("autograde.sandbox.zygote", {"mlcore", "autograde.exercises", "autograde.course.secret"}),
     ],
 )
 def test_importing_does_not_load(tmp_path, module, absent):

@@ -12,20 +12,21 @@ from pathlib import Path
 from sqlalchemy.exc import DatabaseError
 from traitlets import TraitError
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.errors import Ungradable, UserError
 from autograde.files import digest_of, files_in
+from autograde.gradebook.results import Result
+from autograde.gradebook.store import Store
+from autograde.grading.assignment import Assignment, load_assignment
 from autograde.grading.recorder import Recorder
-from autograde.grading.repair import rebuild
-from autograde.grading.scoring import Answers, Scored, score, steps_of
-from autograde.grading.store import Store
+from autograde.grading.scoring import Responses, Scored, score, steps_of
 from autograde.grading.submission import Submission, read_cells, read_submission
-from autograde.grading.template import Assignment, load_assignment
 from autograde.late import update_penalties
-from autograde.results import Repair, Result
+from autograde.repair.note import Note
+from autograde.repair.rebuild import rebuild
+from autograde.sandbox.access import readable_paths
 from autograde.sandbox.launcher import Launcher
 from autograde.sandbox.limits import Limits
-from autograde.sandbox.readable import readable_paths
 from autograde.sandbox.session import Runner
 
 STOCK_CELL_SECONDS = 30
@@ -76,7 +77,7 @@ class _Grader:
     batch: Batch
 
     def run(self, jobs: int) -> Iterator[None]:
-        running: dict[Future[list[Answers]], tuple[str, Submission]] = {}
+        running: dict[Future[list[Responses]], tuple[str, Submission]] = {}
         waiting = list(reversed(self.digests))
         pool = ThreadPoolExecutor(jobs)
         try:
@@ -99,12 +100,12 @@ class _Grader:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _execute(self, notebooks: list[list], files: dict[Path, Path]) -> list[Answers]:
+    def _execute(self, notebooks: list[list], files: dict[Path, Path]) -> list[Responses]:
         return [self.runner.run(steps, files) for steps in notebooks]
 
     def _record(self, student: str, work: Submission, scored: list[Scored]) -> None:
         for key in sorted(set(_failed_tests(scored)) & set(self.batch.suspect_tests)):
-            work.repairs.append(Repair(f"`{key}` lost points, but so does the model answer.", True))
+            work.repairs.append(Note(f"`{key}` lost points, but so does the model answer.", True))
         result = self.recorder.graded(student, self.digests[student], work, scored)
         self.batch.results[student] = result
 

@@ -9,14 +9,14 @@ from pathlib import Path
 import nbformat
 from nbgrader import utils
 
-from autograde.course import Course
-from autograde.defuse import defuse
+from autograde.course.directory import Course
 from autograde.errors import Ungradable
 from autograde.files import write_whole
+from autograde.gradebook.results import RESULT_FILE, Result, read_result, write_result
+from autograde.gradebook.store import Store
 from autograde.grading.scoring import Scored, digest
-from autograde.grading.store import Store
 from autograde.grading.submission import Submission
-from autograde.results import RESULT_FILE, Result, read_result, write_result
+from autograde.pages.defuse import defuse
 from autograde.sandbox.session import copy_files
 
 RETRIED = ("interrupted", "checker-fault", "too-slow")

@@ -10,18 +10,18 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
-from autograde.check_cells import without_check
-from autograde.grading.code import inspect_code
-from autograde.grading.layout import Place, Rebuilt
-from autograde.grading.recognise import Cell
-from autograde.results import Finding
-from autograde.sandbox.session import Answer, Step, Stopped
+from autograde.course.cells import without_check
+from autograde.gradebook.results import Finding
+from autograde.repair.code import inspect_code
+from autograde.repair.places import Place, Rebuilt
+from autograde.repair.recognise import Cell
+from autograde.sandbox.session import Response, Step, Stopped
 from coursekit.checks.frozen import Check
 from coursekit.checks.notebook import message
 from coursekit.checks.records import Reply
 from coursekit.checks.verdict import Verdict, obstructed
 
-Answers = Mapping[Step, Answer]
+Responses = Mapping[Step, Response]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def steps_of(work: Rebuilt) -> list[Step]:
     return steps
 
 
-def score(work: Rebuilt, answers: Answers) -> Scored:
+def score(work: Rebuilt, answers: Responses) -> Scored:
     metadata = dict(work.template.metadata)
     notebook = from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": []})
     scored = Scored(work.template.name, notebook)
@@ -109,7 +109,7 @@ def _in_order(work: Rebuilt) -> Iterator[tuple[Cell, Place | None]]:
         yield from ((cell, None) for cell in place.behind)
 
 
-def _node(cell: Cell, place: Place | None, number: int, count: int, ran: Answer) -> NotebookNode:
+def _node(cell: Cell, place: Place | None, number: int, count: int, ran: Response) -> NotebookNode:
     node: dict[str, Any] = {"cell_type": cell.kind, "source": cell.source, "metadata": {}}
     node["id"] = f"added-{number}"
     if place:
@@ -140,7 +140,7 @@ def _error(cells: list[NotebookNode]) -> NotebookNode | None:
 
 
 def _score_check(
-    cell: NotebookNode, check: Check, replies: list[Answer], behind: list[NotebookNode]
+    cell: NotebookNode, check: Check, replies: list[Response], behind: list[NotebookNode]
 ) -> tuple[float, Finding]:
     available = float(cell.metadata.nbgrader.points)
     if stop := next((reply for reply in replies if isinstance(reply, Stopped)), None):

@@ -10,11 +10,13 @@ from nbgrader.utils import parse_utc
 
 from autograde.errors import Ungradable
 from autograde.files import TIMESTAMP, files_in, is_notebook
-from autograde.grading.layout import Rebuilt
-from autograde.grading.recognise import Cell
-from autograde.grading.repair import rebuild
-from autograde.grading.template import Assignment, Template
-from autograde.results import RESULT_FILE, Repair
+from autograde.gradebook.results import RESULT_FILE
+from autograde.grading.assignment import Assignment
+from autograde.repair.note import Note
+from autograde.repair.places import Rebuilt
+from autograde.repair.rebuild import rebuild
+from autograde.repair.recognise import Cell
+from autograde.repair.template import Template
 from autograde.sandbox.limits import MB, Limits
 
 MOST_NOTEBOOKS, MOST_CELLS, MOST_CODE, MOST_FILES = 20, 1000, MB, 5000
@@ -25,7 +27,7 @@ class Submission:
     notebooks: list[Rebuilt]
     files: dict[Path, Path]  # what lies beside the notebooks when they run
     timestamp: datetime | None
-    repairs: list[Repair]
+    repairs: list[Note]
 
 
 def read_submission(folder: Path, assignment: Assignment, limits: Limits) -> Submission:
@@ -58,7 +60,7 @@ def read_submission(folder: Path, assignment: Assignment, limits: Limits) -> Sub
                 raise
             failures.append(failure)
             work = rebuild([], template)
-            work.repairs = [Repair(f"{own_name} was not submitted, and scores 0.", doubtful=True)]
+            work.repairs = [Note(f"{own_name} was not submitted, and scores 0.", doubtful=True)]
         notebooks.append(work)
         repairs += work.repairs
     if len(failures) == len(notebooks):
@@ -140,12 +142,12 @@ def _what_is_wrong(data: bytes) -> str:
     return "is not a whole notebook: its JSON is cut short or damaged" if start else "is empty"
 
 
-def _timestamp(folder: Path, repairs: list[Repair]) -> datetime | None:
+def _timestamp(folder: Path, repairs: list[Note]) -> datetime | None:
     path = folder / TIMESTAMP
     if not path.is_file() or path.is_symlink():
         return None
     try:
         return parse_utc(path.read_text(encoding="utf-8-sig")[:100].strip())
     except (ValueError, OverflowError):
-        repairs.append(Repair(f"{TIMESTAMP} holds no time, so lateness is unknown.", True))
+        repairs.append(Note(f"{TIMESTAMP} holds no time, so lateness is unknown.", True))
         return None

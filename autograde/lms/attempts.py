@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.files import digest_of, is_notebook
 from autograde.lms.archive import LARGEST_FILE, MB, Entry, Refused, inner_entries
 

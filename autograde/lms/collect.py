@@ -8,7 +8,7 @@ from datetime import UTC
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.errors import UserError
 from autograde.files import TIMESTAMP, is_notebook
 from autograde.lms.archive import Refused, inner_entries, open_download

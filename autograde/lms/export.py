@@ -5,9 +5,9 @@ import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.errors import UserError
-from autograde.standing import Standing, Student, graded_cells, standings
+from autograde.grading.standing import Standing, Student, graded_cells, standings
 
 Results = dict[str, list[Standing]]  # by assignment
 Row = Sequence[object]

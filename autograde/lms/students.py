@@ -9,9 +9,9 @@ from dataclasses import asdict, replace
 from nbgrader import api
 from sqlalchemy import insert, select, update
 
+from autograde.grading.standing import Student
 from autograde.lms.layouts import PLAIN
 from autograde.lms.roster import Person
-from autograde.standing import Student
 
 TABLE = api.Student.__table__
 

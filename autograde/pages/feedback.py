@@ -8,11 +8,11 @@ import json
 import shutil
 from pathlib import Path
 
-from autograde.course import Course
-from autograde.defuse import readable
+from autograde.course.directory import Course
 from autograde.files import TIMESTAMP, write_whole
+from autograde.grading.standing import standings
+from autograde.pages.defuse import as_words
 from autograde.pages.rendering import headings, render
-from autograde.standing import standings
 
 LONGEST_ANSWER = 20_000  # characters shown
 NOT_THEIRS = ("missing", "ungraded", "interrupted")  # nothing to tell the student yet
@@ -50,7 +50,7 @@ def write_feedback(course: Course, assignment: str, lessons_url: str) -> list[Pa
 def _answers(path: Path) -> dict[str, str]:
     cells = json.loads(path.read_bytes())["cells"] if path.exists() else []
     return {
-        tags["grade_id"]: readable("".join(cell["source"]))[:LONGEST_ANSWER]
+        tags["grade_id"]: as_words("".join(cell["source"]))[:LONGEST_ANSWER]
         for cell in cells
         if (tags := cell["metadata"].get("nbgrader", {})).get("solution")
     }

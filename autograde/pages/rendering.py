@@ -10,9 +10,9 @@ import jinja2
 import nbformat
 from markupsafe import Markup, escape
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.exercises import all_exercises
-from autograde.standing import GradedCell, graded_cells
+from autograde.grading.standing import GradedCell, graded_cells
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.files import write_whole
+from autograde.grading.standing import Standing, standings
 from autograde.pages.rendering import Heading, headings, render
-from autograde.standing import Standing, standings
 
 FORMAT = 1
 BINS = 10

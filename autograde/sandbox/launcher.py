@@ -35,7 +35,7 @@ LIBRARIES = {
 class Worker:
     process: psutil.Process
     send: Callable[[bytes], object]
-    answers: IO[bytes]
+    responses: IO[bytes]
 
     def kill(self) -> None:
         with contextlib.suppress(psutil.Error):
@@ -80,20 +80,20 @@ class Launcher:
         with theirs:
             pid = self._ask({"libraries": libraries}, theirs.fileno())
         try:
-            with ours, ours.makefile("rb") as answers:
-                yield Worker(psutil.Process(pid), ours.sendall, answers)
+            with ours, ours.makefile("rb") as responses:
+                yield Worker(psutil.Process(pid), ours.sendall, responses)
         finally:
             self._ask({"kill": pid})
 
     @contextlib.contextmanager
     def _spawned(self) -> Iterator[Worker]:
         with self._python("worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
-            orders, answers = child.stdin, child.stdout
-            assert orders and answers
+            orders, responses = child.stdin, child.stdout
+            assert orders and responses
             worker = Worker(
                 psutil.Process(child.pid),
                 lambda data: (orders.write(data), orders.flush()),
-                answers,
+                responses,
             )
             try:
                 yield worker

@@ -33,7 +33,7 @@ class Stopped:
     reason: str  # completes "The cell ..."
 
 
-Answer = list[dict[str, Any]] | Reply | Stopped
+Response = list[dict[str, Any]] | Reply | Stopped
 
 
 @dataclass(frozen=True)
@@ -42,20 +42,20 @@ class Runner:
     limits: Limits
     sandbox: tuple[list[str], list[str]] | None  # what may be read, and what may be listed
 
-    def run(self, steps: Sequence[Step], files: Mapping[Path, Path]) -> dict[Step, Answer]:
+    def run(self, steps: Sequence[Step], files: Mapping[Path, Path]) -> dict[Step, Response]:
         """`files` says where each file of the working folder comes from."""
         deadline = time.monotonic() + self.limits.notebook_seconds
         code = "\n".join(step.order.get("source", "") for step in steps)
-        stopped: dict[Step, Answer] = {}
+        stopped: dict[Step, Response] = {}
         while time.monotonic() < deadline:
             with tempfile.TemporaryDirectory(dir=self.launcher.scratch) as name:
                 copy_files(files, Path(name))
                 with self.launcher.worker(code) as worker:
                     remaining = [step for step in steps if step not in stopped]
-                    answers = self._attempt(worker, Path(name), remaining, deadline)
-            fatal = {step: why for step, why in answers.items() if isinstance(why, Stopped)}
+                    responses = self._attempt(worker, Path(name), remaining, deadline)
+            fatal = {step: why for step, why in responses.items() if isinstance(why, Stopped)}
             if not fatal:
-                return answers | stopped
+                return responses | stopped
             stopped |= fatal
         raise Ungradable(
             "too-slow",
@@ -65,31 +65,31 @@ class Runner:
 
     def _attempt(
         self, worker: Worker, folder: Path, steps: Sequence[Step], deadline: float
-    ) -> dict[Step, Answer]:
-        """Each step's answer, up to the first that is `Stopped`."""
+    ) -> dict[Step, Response]:
+        """Each step's response, up to the first that is `Stopped`."""
         self._set_up(worker, folder)
         watchdog = Watchdog(worker, folder, self.limits, deadline)
         watchdog.start()
-        answers: dict[Step, Answer] = {}
+        responses: dict[Step, Response] = {}
         try:
             # Hidden inputs are sent only once every output is in, so that none can show them.
             for hidden in (False, True):
                 batch = [step for step in steps if (step.kind == "hidden probe") == hidden]
                 _send(worker, [step.order | {"cell": step.cell} for step in batch])
                 for step in batch:
-                    answer = self._receive(worker, step)
+                    response = self._receive(worker, step)
                     watchdog.steps_done += 1
-                    if isinstance(answer, str):
-                        return answers | {step: self._stopped(watchdog.broken_limit or answer)}
-                    answers[step] = answer
-            return answers
+                    if isinstance(response, str):
+                        return responses | {step: self._stopped(watchdog.broken_limit or response)}
+                    responses[step] = response
+            return responses
         finally:
             watchdog.finished.set()
 
     def _set_up(self, worker: Worker, folder: Path) -> None:
         setup = {"folder": str(folder), "limits": self.limits.as_dict(), "sandbox": self.sandbox}
         _send(worker, setup)
-        greeting = json.loads(worker.answers.readline() or '{"failed": "its process died"}')
+        greeting = json.loads(worker.responses.readline() or '{"failed": "its process died"}')
         if "failed" in greeting and self.sandbox:
             raise NoSandbox(
                 f"This system cannot confine students' code ({greeting['failed']}); grade on Linux "
@@ -98,25 +98,25 @@ class Runner:
         if "failed" in greeting:
             raise UserError(f"Notebooks cannot be run ({greeting['failed']}); reinstall mlcourse.")
 
-    def _receive(self, worker: Worker, step: Step) -> Answer | str:
-        """An answer, or the name of what went wrong."""
+    def _receive(self, worker: Worker, step: Step) -> Response | str:
+        """A response, or the name of what went wrong."""
         # JSON may spend twelve bytes on a character.
         most = 13 * 1024 * self.limits.cell_output_kb + MB if step.kind == "run" else LONGEST_REPLY
         try:
-            message = json.loads(worker.answers.readline(int(most)))
+            message = json.loads(worker.responses.readline(int(most)))
             if "full" in message:
                 return "disk"
             if step.kind == "run":
                 outputs = [_output(item) for item in message["outputs"]]
-                errors, answer = [output.get("ename", "") for output in outputs], outputs
-            elif isinstance(answer := decode(message["reply"]), Reply):
-                errors = [outcome.error for outcome in answer.outcomes]
+                errors, response = [output.get("ename", "") for output in outputs], outputs
+            elif isinstance(response := decode(message["reply"]), Reply):
+                errors = [outcome.error for outcome in response.outcomes]
             else:
                 return "death"
         except Exception:  # the student's code may have written anything
             return "death"
         # What was allocated may still be held, and would starve the cells that follow.
-        return "memory" if any(error.endswith("MemoryError") for error in errors) else answer
+        return "memory" if any(error.endswith("MemoryError") for error in errors) else response
 
     def _stopped(self, cause: str) -> Stopped:
         reasons = {

@@ -20,10 +20,10 @@ from coursekit.checks.records import decode, encode
 _dumps, _loads = json.JSONEncoder().encode, json.JSONDecoder().decode
 
 
-def serve(shell: Shell, orders: IO[bytes], answers: IO[bytes]) -> None:
+def serve(shell: Shell, orders: IO[bytes], responses: IO[bytes]) -> None:
     def send(message: dict[str, Any]) -> None:
-        answers.write(_dumps(message).encode() + b"\n")
-        answers.flush()
+        responses.write(_dumps(message).encode() + b"\n")
+        responses.flush()
 
     setup = _loads(orders.readline().decode())
     folder, limits = Path(setup["folder"]), Limits(**setup["limits"])
@@ -39,16 +39,16 @@ def serve(shell: Shell, orders: IO[bytes], answers: IO[bytes]) -> None:
     for batch in orders:
         for step in _loads(batch.decode()):
             if "source" in step:
-                answer = {"outputs": shell.run(step["source"], limits.cell_output_kb * 1024)}
+                response = {"outputs": shell.run(step["source"], limits.cell_output_kb * 1024)}
             else:
                 # A hidden probe comes last, but sees the names as they were at its test cell.
                 if step["cell"] in snapshots:
                     namespace.clear()
                     namespace.update(snapshots[step["cell"]])
                 snapshots[step["cell"]] = dict(namespace)
-                answer = {"reply": encode(probe(decode(step["request"]), namespace))}
+                response = {"reply": encode(probe(decode(step["request"]), namespace))}
             # The grader watches the disk too, but only here is it clear which step filled it.
-            send({"full": True} if disk_used(folder) > most_disk else answer)
+            send({"full": True} if disk_used(folder) > most_disk else response)
 
 
 def _move_in(shell: Shell, folder: Path, limits: Limits, sandbox: list[list[str]] | None) -> None:
@@ -68,9 +68,9 @@ def _move_in(shell: Shell, folder: Path, limits: Limits, sandbox: list[list[str]
 
 def main() -> None:
     """Serve one notebook over standard input and output, where there is no fork."""
-    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    orders, responses = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1):
         os.dup2(nowhere, descriptor)
-    serve(Shell.start(), orders, answers)
+    serve(Shell.start(), orders, responses)
     os._exit(0)

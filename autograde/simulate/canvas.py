@@ -5,7 +5,7 @@ import json
 import zipfile
 from pathlib import Path
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.simulate.notebooks import DAMAGE, new_cell, simulated_notebook
 
 FIRST_USER_ID = 5000

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.exercises import all_exercises
 from autograde.simulate.answers import mistaken_answer
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from autograde.handout import write_handout
+from autograde.course.handout import write_handout
 from tests.classroom import PROGRAMS, REPOSITORY
 from tests.server import TOKEN, serving
 

@@ -8,7 +8,7 @@ import shlex
 import pytest
 
 from autograde import exercises
-from autograde.release import release
+from autograde.course.release import release
 from autograde.simulate.canvas import write_class
 from tests.classroom import REPOSITORY, graded_cell, lost
 

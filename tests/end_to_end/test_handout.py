@@ -5,9 +5,9 @@ import zipfile
 import nbformat
 import pytest
 
+from autograde.course.handout import FIRST_PAGE, handout_contents, prepare_workspace, write_handout
 from autograde.errors import UserError
 from autograde.exercises import all_exercises
-from autograde.handout import FIRST_PAGE, handout_contents, prepare_workspace, write_handout
 from coursekit.checks import frozen
 
 

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from autograde.handout import FIRST_PAGE
+from autograde.course.handout import FIRST_PAGE
 from tests.classroom import REPOSITORY, run
 from tests.server import fetch, serving
 

@@ -3,7 +3,7 @@ import re
 import nbformat
 import pytest
 
-from autograde.refresh import refresh
+from autograde.course.refresh import refresh
 from tests.classroom import REPOSITORY, run
 
 LESSONS = sorted((REPOSITORY / "course" / "lessons").glob("*.ipynb"))

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 from nbformat import v4
 
-from autograde.defuse import defuse
+from autograde.pages.defuse import defuse
 
 ACTIVE = [
     "<script>alert(1)</script>",

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from autograde import demo
+from autograde.cli import demo
 from autograde.errors import NoSandbox
 from autograde.sandbox.launcher import Launcher
 from tests.classroom import PS1_AUTOMATIC, lost

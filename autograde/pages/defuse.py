@@ -71,7 +71,7 @@ def clean_html(markup: str) -> str:
     return _CLEANER.clean(markup)
 
 
-def readable(source: str) -> str:
+def as_words(source: str) -> str:
     """The words of a Markdown cell, if it had to be turned into HTML."""
     is_html = source.startswith("<div>") and source.endswith("</div>")
     return html.unescape(_TAG.sub("", source)) if is_html else source

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from autograde.grading.recognise import Cell
-from autograde.grading.template import Slot, Template
-from autograde.results import Repair
+from autograde.repair.note import Note
+from autograde.repair.recognise import Cell
+from autograde.repair.template import Slot, Template
 
 
 @dataclass
@@ -29,9 +29,9 @@ class Place:
 class Rebuilt:
     template: Template
     places: list[Place]
-    repairs: list[Repair] = field(default_factory=list)
+    repairs: list[Note] = field(default_factory=list)
     answered: int = 0
     fits: bool = True  # whether it is this notebook at all
 
     def note(self, text: str, doubtful: bool = False) -> None:
-        self.repairs.append(Repair(text, doubtful))
+        self.repairs.append(Note(text, doubtful))

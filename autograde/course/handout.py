@@ -9,10 +9,10 @@ from pathlib import Path
 import nbformat
 
 import coursekit
-from autograde.course import Course, open_course
+from autograde.course.directory import Course, open_course
+from autograde.course.release import init_course, release
 from autograde.errors import UserError
 from autograde.files import files_in, write_whole
-from autograde.release import init_course, release
 
 FIRST_PAGE = "lessons/00_start_here.ipynb"
 

@@ -9,11 +9,11 @@ from nbgrader import api, utils
 from nbgrader.preprocessors import NbGraderPreprocessor
 from sqlalchemy import select
 
-from autograde.check_cells import checked_exercise, with_check_last
-from autograde.defuse import defuse
+from autograde.course.cells import checked_exercise, with_check_last
+from autograde.course.secret import ensure_secret
 from autograde.errors import UserError
 from autograde.exercises import all_exercises
-from autograde.secret import ensure_secret
+from autograde.pages.defuse import defuse
 from coursekit.checks import frozen
 
 Resources = dict[str, Any]

@@ -11,8 +11,8 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Table, bindparam, delete, insert, select, update
 
+from autograde.gradebook.results import Mark, Result
 from autograde.grading.scoring import Scored
-from autograde.results import Mark, Result
 
 STUDENTS, WORK, NOTEBOOKS, GRADES, COMMENTS = (
     model.__table__

@@ -1,65 +1,26 @@
-"""What a submission is rebuilt from: the released notebook, with its hidden tests put back."""
+"""Load what grading an assignment needs: its templates, its checks and its files."""
 
 import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import api, utils
 
-from autograde.check_cells import checked_exercise
-from autograde.course import Course
+from autograde.course.cells import checked_exercise
+from autograde.course.directory import Course
+from autograde.course.release import release, release_is_stale
+from autograde.course.secret import read_secret
 from autograde.errors import UserError
 from autograde.exercises import all_exercises
 from autograde.files import files_in
-from autograde.grading.code import inspect_code
-from autograde.release import release, release_is_stale
-from autograde.secret import read_secret
+from autograde.repair.code import inspect_code
+from autograde.repair.template import Slot, Template
 from coursekit.checks.frozen import Check
 from coursekit.checks.records import encode
-
-
-@dataclass(frozen=True)
-class Slot:
-    """One cell of the template."""
-
-    released: NotebookNode
-    source: str  # with any hidden region
-    checksum: str | None
-    wanted: frozenset[str]  # for an answer, the names that it is there to define
-    check: Check | None = None
-    probes: tuple[Any, ...] = ()  # the check's requests, ready to send
-
-    @property
-    def grade_id(self) -> str | None:
-        return self.released.metadata.get("nbgrader", {}).get("grade_id")
-
-    @property
-    def is_code(self) -> bool:
-        return self.released.cell_type == "code"
-
-    @property
-    def is_answer(self) -> bool:
-        return utils.is_solution(self.released)
-
-    @property
-    def is_graded(self) -> bool:
-        return utils.is_grade(self.released)
-
-    @property
-    def is_locked(self) -> bool:
-        return utils.is_locked(self.released) or utils.is_task(self.released)
-
-
-@dataclass(frozen=True)
-class Template:
-    name: str
-    metadata: NotebookNode
-    slots: tuple[Slot, ...]
 
 
 @dataclass(frozen=True)

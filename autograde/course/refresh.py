@@ -1,4 +1,4 @@
-"""Re-execute lessons and store their outputs: `python -m autograde.refresh LESSON.ipynb ...`.
+"""Run lessons and store their outputs: `python -m autograde.course.refresh LESSON.ipynb ...`.
 
 Whatever differs from one run to the next is left out, so an unchanged lesson gives no diff.
 """

@@ -10,15 +10,10 @@ from pathlib import Path
 
 from autograde.errors import UserError
 from autograde.files import write_whole
+from autograde.repair.note import Note
 
 RESULT_FILE = "mlcourse.json"
 FORMAT = 1
-
-
-@dataclass(frozen=True)
-class Repair:
-    text: str
-    doubtful: bool = False  # a person should look
 
 
 @dataclass(frozen=True)
@@ -48,7 +43,7 @@ class Result:
     cause: str = ""  # why not, as a sentence
     submission_digest: str = ""
     tests_digest: str = ""
-    repairs: list[Repair] = field(default_factory=list)
+    repairs: list[Note] = field(default_factory=list)
     findings: dict[str, Finding] = field(default_factory=dict)
     answer_digests: dict[str, str] = field(default_factory=dict)  # to see what has changed
     # While a submission cannot be graded it is out of the gradebook, and these wait here.
@@ -69,7 +64,7 @@ def read_result(folder: Path) -> Result | None:
         contents = json.loads(path.read_bytes())
         if contents.pop("format") != FORMAT:
             raise UserError(f"{path} was written by a newer mlcourse; upgrade this one.")
-        contents["repairs"] = [Repair(**repair) for repair in contents["repairs"]]
+        contents["repairs"] = [Note(**repair) for repair in contents["repairs"]]
         for key, kind in (("findings", Finding), ("held_marks", Mark)):
             contents[key] = {cell: kind(**fields) for cell, fields in contents[key].items()}
         return Result(**contents)

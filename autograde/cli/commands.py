@@ -1,4 +1,4 @@
-"""The `mlcourse` command.
+"""The commands and their options.
 
 Each command imports what it needs, so that `--help` is instant and `grade` starts quickly.
 """
@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograde import console
+from autograde.cli import console
 from autograde.errors import UserError
 
 if TYPE_CHECKING:
-    from autograde.course import Course
+    from autograde.course.directory import Course
 
 app = typer.Typer(
     help="Run the course on sigmoid, softmax and cross-entropy. Start with `lab` or `demo`.",
@@ -36,18 +36,8 @@ class Format(enum.StrEnum):
     moodle = "moodle"
 
 
-def main() -> None:
-    # jsonschema loads this optional grammar of URIs, which takes a second and is never used.
-    if sys.argv[1:2] != ["lab"]:
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    try:
-        app()
-    except (UserError, OSError) as error:
-        sys.exit(f"Error: {error}")
-
-
 def _here() -> "Course":
-    from autograde.course import open_course
+    from autograde.course.directory import open_course
 
     return open_course(Path.cwd())
 
@@ -63,7 +53,7 @@ def lab(
     """
     from jupyterlab.labapp import LabApp
 
-    from autograde.handout import FIRST_PAGE, prepare_workspace
+    from autograde.course.handout import FIRST_PAGE, prepare_workspace
 
     options = context.args
     if str(folder).startswith("-"):  # an option for JupyterLab, and no folder
@@ -78,7 +68,7 @@ def lab(
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a new course directory for one class."""
-    from autograde.release import init_course
+    from autograde.course.release import init_course
 
     init_course(folder)
     print(f"Made {folder}. Go there and run `mlcourse release`; keep its secret.json private.")
@@ -89,7 +79,7 @@ def release(
     assignment: Annotated[str | None, typer.Argument(metavar="[ASSIGNMENT]")] = None,
 ) -> None:
     """Make student versions and freeze their visible cases, for all assignments or for one."""
-    from autograde.release import release
+    from autograde.course.release import release
 
     course = _here()
     with course.exclusively():
@@ -103,7 +93,7 @@ def handout(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A folder or a .zip.")],
 ) -> None:
     """Pack the lessons and the released assignments for students."""
-    from autograde.handout import write_handout
+    from autograde.course.handout import write_handout
 
     course = _here()
     write_handout(course, out)
@@ -216,6 +206,6 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
     from autograde.sandbox.launcher import Launcher
 
     with Launcher() as launcher:
-        from autograde.demo import run_demo
+        from autograde.cli.demo import run_demo
 
         run_demo(folder, launcher, LESSONS_URL)

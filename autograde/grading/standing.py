@@ -11,10 +11,11 @@ import nbformat
 from nbgrader import api, utils
 from sqlalchemy import Row, select
 
-from autograde.course import Course
+from autograde.course.directory import Course
 from autograde.files import digest_of
+from autograde.gradebook.results import Finding, Result, read_result
 from autograde.late import update_penalties
-from autograde.results import Finding, Repair, Result, read_result
+from autograde.repair.note import Note
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Standing:
     status: str
     cause: str = ""
     exercises: dict[str, CellScore] = field(default_factory=dict)  # empty unless graded
-    repairs: list[Repair] = field(default_factory=list)
+    repairs: list[Note] = field(default_factory=list)
     days_late: float = 0.0
     penalty: float = 0.0
 

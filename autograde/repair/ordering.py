@@ -2,10 +2,10 @@
 
 import builtins
 
-from autograde.grading.code import inspect_code
-from autograde.grading.layout import Place, Rebuilt
-from autograde.grading.recognise import Cell
-from autograde.grading.template import Slot
+from autograde.repair.code import inspect_code
+from autograde.repair.places import Place, Rebuilt
+from autograde.repair.recognise import Cell
+from autograde.repair.template import Slot
 
 
 def _sources_above(work: Rebuilt, index: int) -> list[str]:

@@ -3,15 +3,15 @@
 import shutil
 from pathlib import Path
 
-from autograde import console
-from autograde.course import open_course
+from autograde.cli import console
+from autograde.course.directory import open_course
+from autograde.course.release import init_course, release
 from autograde.errors import NoSandbox, UserError
 from autograde.grading.batch import grade
 from autograde.lms.collect import collect
 from autograde.lms.export import export
 from autograde.pages.feedback import write_feedback
 from autograde.pages.report import make_report, write_report
-from autograde.release import init_course, release
 from autograde.sandbox.launcher import Launcher
 from autograde.simulate.canvas import write_class
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import nbformat
 
-from autograde.course import CONFIG_FILE, Course
+from autograde.course.directory import CONFIG_FILE, Course
+from autograde.course.secret import ensure_secret
 from autograde.errors import UserError
 from autograde.files import files_in
-from autograde.secret import ensure_secret
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # A wheel carries the notebooks inside this package; a checkout has them in course/.
 MATERIAL = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent / "course"
 
@@ -76,7 +76,7 @@ def _admitting_changes(steps: list) -> list:
     if SaveCells not in steps:
         return steps
     place = steps.index(SaveCells)
-    return [*steps[:place], "autograde.preprocessors.AdmitChangedCells", *steps[place:]]
+    return [*steps[:place], "autograde.course.preprocessors.AdmitChangedCells", *steps[place:]]
 
 
 class _Failures(logging.Handler):

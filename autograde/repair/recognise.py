@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from autograde.grading.code import Code, inspect_code
-from autograde.grading.template import Slot, Template
+from autograde.repair.code import Code, inspect_code
+from autograde.repair.template import Slot, Template
 
 
 @dataclass(eq=False)

@@ -1,10 +1,10 @@
 """Rebuild a submission from the template, filling in the student's answers and added cells."""
 
-from autograde.grading.code import inspect_code
-from autograde.grading.layout import Place, Rebuilt
-from autograde.grading.ordering import defined_above, given_part, make_runnable
-from autograde.grading.recognise import Cell, is_untouched, recognise, squeezed
-from autograde.grading.template import Slot, Template
+from autograde.repair.code import inspect_code
+from autograde.repair.ordering import defined_above, given_part, make_runnable
+from autograde.repair.places import Place, Rebuilt
+from autograde.repair.recognise import Cell, is_untouched, recognise, squeezed
+from autograde.repair.template import Slot, Template
 
 
 def rebuild(cells: list[Cell], template: Template) -> Rebuilt:

@@ -1,0 +1,16 @@
+"""The `mlcourse` command."""
+
+import sys
+
+from autograde.cli.commands import app
+from autograde.errors import UserError
+
+
+def main() -> None:
+    # jsonschema loads this optional grammar of URIs, which takes a second and is never used.
+    if sys.argv[1:2] != ["lab"]:
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    try:
+        app()
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {error}")

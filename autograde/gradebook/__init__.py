@@ -1,0 +1,1 @@
+"""Everything that reads or writes nbgrader's database. No other package holds SQL."""
