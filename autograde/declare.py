@@ -14,8 +14,22 @@ from coursekit.checks.derivation_check import DerivationCheck, Form
 from coursekit.checks.function_check import FunctionCheck, Picture
 from coursekit.checks.number_check import NumberCheck, seal
 from coursekit.checks.probe import call
+from coursekit.checks.records import Landscape, StandIn
 from coursekit.checks.trees import evaluate, to_tree
 from coursekit.notation import Named, unfold
+
+__all__ = [
+    "DerivationExercise",
+    "Drawing",
+    "Form",
+    "FunctionExercise",
+    "Group",
+    "Inputs",
+    "Landscape",
+    "Mistake",
+    "NumberExercise",
+    "StandIn",
+]
 
 Inputs = tuple[Any, ...]
 
@@ -74,6 +88,7 @@ class FunctionExercise:
     allows: tuple[str, ...] = ()  # any of LIBRARIES that the statement permits
     lends: tuple[str, ...] = ()  # earlier answers for which a correct one stands in
     drawing: Drawing | None = None
+    stand_in: StandIn | None = None  # lets the student's own notebook borrow this one too
 
     def freeze(self, secret: str | None = None) -> FunctionCheck:
         """The visible cases and, given a course's secret, the hidden ones too."""
@@ -97,7 +112,6 @@ class FunctionExercise:
             cases=tuple(cases),
             catalogue=catalogue,
             forbidden=OURS + tuple(name for name in LIBRARIES if name not in self.allows),
-            lends=self.lends,
             picture=self._picture(),
         )
 

@@ -1,10 +1,14 @@
 """Small things done to files in several places."""
 
+import contextlib
 import hashlib
+import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 TIMESTAMP = "timestamp.txt"  # nbgrader's record of when a submission was made
+LEFT_BEHIND = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", ".DS_Store", ".git")
 
 
 def is_notebook(name: str) -> bool:
@@ -14,8 +18,7 @@ def is_notebook(name: str) -> bool:
 
 def is_clutter(parts: Sequence[str]) -> bool:
     """Hidden files, such as checkpoints, and what tools leave behind."""
-    left_behind = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
-    return any(part.startswith(".") or part in left_behind for part in parts)
+    return any(part.startswith(".") or part in LEFT_BEHIND for part in parts)
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -45,3 +48,21 @@ def digest_of(folder: Path) -> str:
             digest.update(bytes(path.relative_to(folder)) + b"\0")
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
+
+
+def content_digest(path: Path) -> str:
+    """Changes when a file is edited, but not when a notebook is only run or lines get new ends."""
+    data = path.read_bytes().replace(b"\r\n", b"\n")
+    if path.suffix == ".ipynb":
+        with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):
+            data = json.dumps(_written_in(json.loads(data)), sort_keys=True).encode()
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _written_in(notebook: dict[str, Any]) -> list[Any]:
+    cells = [
+        (cell["cell_type"], "".join(cell["source"]), cell.get("attachments") or None)
+        + tuple(cell["metadata"].get(key) or None for key in ("nbgrader", "tags"))
+        for cell in notebook["cells"]
+    ]
+    return [notebook["metadata"].get("kernelspec", {}).get("name"), cells]

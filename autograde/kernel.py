@@ -7,15 +7,18 @@ import os
 import sys
 from pathlib import Path
 
+from autograde.course.declarations import declarations
 from autograde.course.secret import read_secret
-from autograde.exercises import all_exercises
+from autograde.course.stock import CONFIG_FILE
 from coursekit.checks.notebook import Score, run, show
 
 
 def check(name: str, points: float | None = None) -> Score | None:
     grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"
-    secret = read_secret(_course_root()) if grading else "any secret will do for a model answer"
-    verdict = run(all_exercises()[name].freeze(secret), sys._getframe(1).f_globals)
+    root = _course_root()
+    secret = read_secret(root) if grading else "any secret will do for a model answer"
+    declared = declarations(root)
+    verdict = run(declared.freeze(name, secret), sys._getframe(1).f_globals, declared.call)
     show(verdict, name, points)
     if not (grading or verdict.passed):
         # A master is stored without outputs, so only an error can fail it under nbval.
@@ -28,7 +31,7 @@ def check(name: str, points: float | None = None) -> Score | None:
 def _course_root() -> Path:
     # The kernel starts in autograded/<student>/<assignment>, which may hold the student's files.
     start = _START.parent
-    return next((d for d in start.parents if (d / "nbgrader_config.py").exists()), start)
+    return next((d for d in start.parents if (d / CONFIG_FILE).exists()), start)
 
 
 _START = Path.cwd()

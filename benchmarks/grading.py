@@ -15,8 +15,9 @@ from pathlib import Path
 
 import psutil
 
+from autograde.course.create import init_course
 from autograde.course.directory import Course, open_course
-from autograde.course.release import init_course, release
+from autograde.course.release import release
 from autograde.simulate.notebooks import simulated_notebook
 
 REPOSITORY = Path(__file__).parents[1]

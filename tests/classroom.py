@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 
+from autograde.course.declarations import stock_declarations
 from autograde.course.directory import open_course
 from autograde.grading.batch import grade
 from autograde.pages.report import make_report
@@ -18,6 +19,7 @@ from autograde.simulate.notebooks import filled_in, model_answers
 REPOSITORY = Path(__file__).parents[1]
 PROGRAMS = Path(sys.executable).parent
 PS1_AUTOMATIC = 30
+DECLARED = stock_declarations()
 
 
 def run(*command, cwd, fails=False, **options):

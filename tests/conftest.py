@@ -2,8 +2,9 @@ import shutil
 
 import pytest
 
+from autograde.course.create import init_course
 from autograde.course.directory import open_course
-from autograde.course.release import init_course, release
+from autograde.course.release import release
 from autograde.sandbox.launcher import Launcher
 from tests.classroom import Classroom
 

@@ -24,7 +24,7 @@ def test_a_package_does_not_import_upwards_or_sideways(folder, forbidden):
     ("module", "absent"),
     [
         ("mlcore", {"sympy", "matplotlib", "scipy"}),
-        ("autograde.sandbox.zygote", {"mlcore", "autograde.exercises", "autograde.course.secret"}),
+        ("autograde.sandbox.zygote", {"mlcore", "autograde.declare", "autograde.course.secret"}),
     ],
 )
 def test_importing_does_not_load(tmp_path, module, absent):

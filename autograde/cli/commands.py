@@ -68,7 +68,7 @@ def lab(
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a new course directory for one class."""
-    from autograde.course.release import init_course
+    from autograde.course.create import init_course
 
     init_course(folder)
     print(f"Made {folder}. Go there and run `mlcourse release`; keep its secret.json private.")

@@ -4,8 +4,9 @@ import shutil
 from pathlib import Path
 
 from autograde.cli import console
+from autograde.course.create import init_course
 from autograde.course.directory import open_course
-from autograde.course.release import init_course, release
+from autograde.course.release import release
 from autograde.errors import NoSandbox, UserError
 from autograde.grading.batch import grade
 from autograde.lms.collect import collect

@@ -1,5 +1,6 @@
 """A course directory: nbgrader's settings, folders and gradebook."""
 
+import fnmatch
 import os
 import sysconfig
 from collections.abc import Iterator
@@ -14,9 +15,9 @@ from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Application, Config
 
+from autograde.course.stock import CONFIG_FILE
 from autograde.errors import UserError
-
-CONFIG_FILE = "nbgrader_config.py"
+from autograde.files import LEFT_BEHIND
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,19 @@ class Course:
         if notebooks := sorted(self.folder("release", assignment).glob("*.ipynb")):
             return notebooks
         raise UserError(f"{assignment} is not released yet; run `mlcourse release {assignment}`.")
+
+    def files_in(self, folder: Path) -> list[Path]:
+        """The instructor's files below a folder, as nbgrader sees them: hidden ones too."""
+        return [
+            path
+            for path in sorted(folder.rglob("*"))
+            if path.is_file()
+            and not any(
+                fnmatch.fnmatch(part, pattern)
+                for part in path.relative_to(folder).parts
+                for pattern in (*self.directory.ignore, *LEFT_BEHIND)
+            )
+        ]
 
     def _matches(self, pattern: Path) -> dict[str, Path]:
         """The folders that fit a path with one part `*`, by what stands in that part."""

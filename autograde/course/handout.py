@@ -9,8 +9,9 @@ from pathlib import Path
 import nbformat
 
 import coursekit
+from autograde.course.create import init_course
 from autograde.course.directory import Course, open_course
-from autograde.course.release import init_course, release
+from autograde.course.release import release
 from autograde.errors import UserError
 from autograde.files import files_in, write_whole
 

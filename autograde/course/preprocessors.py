@@ -10,9 +10,9 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from sqlalchemy import select
 
 from autograde.course.cells import checked_exercise, with_check_last
+from autograde.course.declarations import declarations
 from autograde.course.secret import ensure_secret
 from autograde.errors import UserError
-from autograde.exercises import all_exercises
 from autograde.pages.defuse import defuse
 from coursekit.checks import frozen
 
@@ -27,11 +27,9 @@ class FreezeChecks(NbGraderPreprocessor):
         for cell in nb.cells:
             if (name := checked_exercise(cell)) is None:
                 continue
-            if name not in all_exercises():
-                raise UserError(f"No exercise has the id {name!r}; declare it, or mend the cell.")
             points = float(cell.metadata.nbgrader.points)
             cell.source = with_check_last(cell.source, name, points)
-            checks.append((all_exercises()[name].freeze(), points))
+            checks.append((declarations(Path.cwd()).freeze(name), points))
         name = resources["nbgrader"]["notebook"]
         if checks:
             resources.setdefault("outputs", {})[name + frozen.SUFFIX] = frozen.dump(checks)

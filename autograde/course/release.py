@@ -1,4 +1,4 @@
-"""Make a course directory, and the student versions of its assignments."""
+"""Make the student versions of an assignment."""
 
 import copy
 import hashlib
@@ -10,24 +10,8 @@ from pathlib import Path
 
 import nbformat
 
-from autograde.course.directory import CONFIG_FILE, Course
-from autograde.course.secret import ensure_secret
+from autograde.course.directory import Course
 from autograde.errors import UserError
-from autograde.files import files_in
-
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the notebooks inside this package; a checkout has them in course/.
-MATERIAL = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent / "course"
-
-
-def init_course(root: Path) -> None:
-    if root.exists() and (root.is_file() or files_in(root)):
-        raise UserError(f"{root} is not empty; name a new folder.")
-    for path in [*files_in(MATERIAL / "lessons"), *files_in(MATERIAL / "source")]:
-        (copy_of := root / path.relative_to(MATERIAL)).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy_of)
-    shutil.copyfile(MATERIAL / CONFIG_FILE, root / CONFIG_FILE)
-    ensure_secret(root)
 
 
 def release(course: Course, assignment: str) -> None:

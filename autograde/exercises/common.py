@@ -67,3 +67,14 @@ def at_labels(table: Array, y: Array) -> Array:
 
 def one_hot(y: Array, like: Array) -> Array:
     return np.eye(like.shape[1])[y]
+
+
+def labelled_tables(rng: Generator) -> list[Inputs]:
+    return [(scores(rng, (n, C)), labels(rng, n, C)) for n, C in [(2, 3), (4, 4), (7, 3)]]
+
+
+def labelled_extremes(rng: Generator) -> list[Inputs]:
+    return [(extreme_rows(rng), np.array([0, 1, 2, 0, 1]))]
+
+
+ONE_PAIR = (np.array([[1.0, 1.0, 1.0], [0.0, 2.0, 0.0]]), np.array([0, 1]))

@@ -11,15 +11,14 @@ from nbformat import NotebookNode
 from nbgrader import api, utils
 
 from autograde.course.cells import checked_exercise
+from autograde.course.declarations import declarations
 from autograde.course.directory import Course
 from autograde.course.release import release, release_is_stale
 from autograde.course.secret import read_secret
 from autograde.errors import UserError
-from autograde.exercises import all_exercises
 from autograde.files import files_in
 from autograde.repair.code import inspect_code
 from autograde.repair.template import Slot, Template
-from coursekit.checks.frozen import Check
 from coursekit.checks.records import encode
 
 
@@ -66,6 +65,7 @@ def _template(course: Course, gradebook: api.Gradebook, assignment: str, path: P
         raise UserError(f"{path.name} is in {language}; grade it with `nbgrader autograde`.")
     stored = {c.name: c for c in gradebook.find_notebook(path.stem, assignment).source_cells}
     models = _model_answers(course.folder("source", assignment) / path.name)
+    declared = declarations(course.root)
     slots = []
     for cell in notebook.cells:
         grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
@@ -75,7 +75,7 @@ def _template(course: Course, gradebook: api.Gradebook, assignment: str, path: P
         if utils.is_solution(cell) and cell.cell_type == "code":
             wanted = _wanted(grade_id, cell.source, models.get(grade_id, ""))
         name = checked_exercise(NotebookNode(cell | {"source": source}))
-        check = _freeze(course, name) if name else None
+        check = declared.freeze(name, read_secret(course.root)) if name else None
         probes = tuple(map(encode, check.requests())) if check else ()
         slots.append(Slot(cell, source, record and record.checksum, wanted, check, probes))
     return Template(path.stem, notebook.metadata, tuple(slots))
@@ -99,17 +99,6 @@ def _wanted(grade_id: str, stub: str, model: str) -> frozenset[str]:
             if text not in given and not text.startswith(("import ", "from "))
         )
     )
-
-
-def _freeze(course: Course, name: str) -> Check:
-    secret = read_secret(course.root)
-    try:
-        return all_exercises()[name].freeze(secret)
-    except Exception as error:
-        raise UserError(
-            f"Our check of {name!r} has a fault ({error!r}), so nobody was graded; mend its "
-            "declaration in autograde/exercises."
-        ) from error
 
 
 def _everything(templates: tuple[Template, ...], files: dict[Path, Path]) -> Iterator[bytes]:

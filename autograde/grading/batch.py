@@ -5,7 +5,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from autograde.grading.assignment import Assignment, load_assignment
 from autograde.grading.recorder import Recorder
 from autograde.grading.scoring import Responses, Scored, score, steps_of
 from autograde.grading.submission import Submission, read_cells, read_submission
+from autograde.grading.workers import Workers
 from autograde.late import update_penalties
 from autograde.repair.note import Note
 from autograde.repair.rebuild import rebuild
@@ -51,10 +52,11 @@ def grade(
 ) -> Batch:
     assignment = load_assignment(course, name)
     limits = _limits(course, assignment)
-    runner = Runner(launcher, limits, readable_paths(_private(course)) if sandbox else None)
+    readable = readable_paths(_private(course)) if sandbox else None
+    runner = Workers(Runner(launcher, limits, readable), course.root)
     students = _students(course, name)
     tests_digest = hashlib.sha256(f"{assignment.digest}{limits.as_dict()}".encode()).hexdigest()
-    with course.gradebook() as gradebook:
+    with course.gradebook() as gradebook, closing(runner):
         recorder = Recorder(course, name, tests_digest, Store(gradebook, name))
         digests = {s: digest_of(course.folder("submitted", name, s)) for s in students}
         due = {s: d for s, d in digests.items() if force or not recorder.is_current(s, d)}
@@ -71,7 +73,7 @@ def grade(
 @dataclass(frozen=True)
 class _Grader:
     assignment: Assignment
-    runner: Runner
+    runner: Workers
     recorder: Recorder
     digests: dict[str, str]  # of each submission that is to be graded
     batch: Batch
@@ -126,7 +128,7 @@ class _Grader:
         self.batch.results[student] = self.recorder.failed(student, self.digests[student], failure)
 
 
-def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Runner) -> list[str]:
+def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Workers) -> list[str]:
     """A test that needs the network, say, would otherwise give the whole class a silent zero."""
     scored = []
     for template in assignment.templates:
@@ -165,7 +167,12 @@ def _limits(course: Course, assignment: Assignment) -> Limits:
 def _private(course: Course) -> list[Path]:
     steps = ("source", "release", "submitted", "autograded", "feedback")
     folders = [course.root / getattr(course.directory, f"{step}_directory") for step in steps]
-    return [course.root, *folders, Path(course.directory.db_url.removeprefix("sqlite:///"))]
+    return [
+        course.root,
+        course.root / "exercises",
+        *folders,
+        Path(course.directory.db_url.removeprefix("sqlite:///")),
+    ]
 
 
 def _students(course: Course, name: str) -> list[str]:

@@ -45,10 +45,9 @@ def steps_of(work: Rebuilt) -> list[Step]:
         source = without_check(cell.source) if slot and slot.check else cell.source
         if inspect_code(source).statements or not (slot and slot.check):
             steps.append(Step(number, "run", {"source": source}))
-        for kind, request in zip(
-            ("probe", "hidden probe"), slot.probes if slot else (), strict=False
-        ):
-            steps.append(Step(number, kind, {"request": request}))
+        if slot:
+            probes = zip(("probe", "hidden probe"), slot.probes, strict=False)
+            steps += (Step(number, kind, {"request": r}, slot.borrows) for kind, r in probes)
     return steps
 
 

@@ -10,8 +10,8 @@ import jinja2
 import nbformat
 from markupsafe import Markup, escape
 
+from autograde.course.declarations import declarations
 from autograde.course.directory import Course
-from autograde.exercises import all_exercises
 from autograde.grading.standing import GradedCell, graded_cells
 
 
@@ -47,7 +47,7 @@ def headings(course: Course, assignment: str) -> dict[str, Heading]:
 
 
 def _lesson(course: Course, name: str) -> Lesson | None:
-    if exercise := all_exercises().get(name):
+    if exercise := declarations(course.root).exercises.get(name):
         for path in (course.root / "lessons").glob(f"{exercise.lesson:02}_*.ipynb"):
             return Lesson(exercise.lesson, path.name)
     return None

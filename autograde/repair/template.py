@@ -25,6 +25,11 @@ class Slot:
         return self.released.metadata.get("nbgrader", {}).get("grade_id")
 
     @property
+    def borrows(self) -> tuple[str, ...]:
+        """The earlier answers that its check lends, and that only the grader can."""
+        return tuple(loan.name for loan in getattr(self.check, "loans", ()) if not loan.stand_in)
+
+    @property
     def is_code(self) -> bool:
         return self.released.cell_type == "code"
 

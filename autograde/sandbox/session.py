@@ -5,7 +5,7 @@ import json
 import shutil
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ class Step:
     cell: int
     kind: str  # "run", "probe" or "hidden probe"
     order: dict[str, Any] = field(compare=False)
+    borrows: tuple[str, ...] = field(default=(), compare=False)  # references that it may call
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Runner:
     launcher: Launcher
     limits: Limits
     sandbox: tuple[list[str], list[str]] | None  # what may be read, and what may be listed
+    lend: Callable[[str, Any], dict[str, Any]] | None = None
 
     def run(self, steps: Sequence[Step], files: Mapping[Path, Path]) -> dict[Step, Response]:
         """`files` says where each file of the working folder comes from."""
@@ -104,6 +106,12 @@ class Runner:
         most = 13 * 1024 * self.limits.cell_output_kb + MB if step.kind == "run" else LONGEST_REPLY
         try:
             message = json.loads(worker.responses.readline(int(most)))
+            while "borrow" in message:
+                if self.lend and message["borrow"] in step.borrows:
+                    _send(worker, self.lend(message["borrow"], message["arguments"]))
+                else:
+                    _send(worker, {"error": "it is not lent here"})
+                message = json.loads(worker.responses.readline(int(most)))
             if "full" in message:
                 return "disk"
             if step.kind == "run":

@@ -25,6 +25,14 @@ def serve(shell: Shell, orders: IO[bytes], responses: IO[bytes]) -> None:
         responses.write(_dumps(message).encode() + b"\n")
         responses.flush()
 
+    def lend(name: str, arguments: tuple[Any, ...]) -> Any:
+        send({"borrow": name, "arguments": encode(arguments)})
+        response = _loads(orders.readline().decode())
+        if "error" in response:
+            raise ValueError(f"A correct {name}() was called, but {response['error']}")
+        value = decode(response["value"])
+        return np.float64(value) if isinstance(value, float) else value
+
     setup = _loads(orders.readline().decode())
     folder, limits = Path(setup["folder"]), Limits(**setup["limits"])
     try:
@@ -46,7 +54,7 @@ def serve(shell: Shell, orders: IO[bytes], responses: IO[bytes]) -> None:
                     namespace.clear()
                     namespace.update(snapshots[step["cell"]])
                 snapshots[step["cell"]] = dict(namespace)
-                response = {"reply": encode(probe(decode(step["request"]), namespace))}
+                response = {"reply": encode(probe(decode(step["request"]), namespace, lend))}
             # The grader watches the disk too, but only here is it clear which step filled it.
             send({"full": True} if disk_used(folder) > most_disk else response)
 

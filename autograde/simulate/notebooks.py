@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from autograde.course.declarations import declarations
 from autograde.course.directory import Course
-from autograde.exercises import all_exercises
 from autograde.simulate.answers import mistaken_answer
 
 Notebook = dict[str, Any]
@@ -36,9 +36,9 @@ def simulated_notebook(course: Course, assignment: str, number: int) -> Notebook
     """Student 1 is always right and student 2 leaves it blank. The rest vary in skill."""
     rng = random.Random(f"{assignment} {number}")
     skill = 1.0 if number == 1 else rng.betavariate(5, 2)
-    answers = {}
+    answers, exercises = {}, declarations(course.root).exercises
     for name, model in model_answers(course, assignment).items():
-        exercise = all_exercises().get(name)
+        exercise = exercises.get(name)
         if number == 2 or rng.random() < (1 - skill) / 4:
             continue
         answers[name] = model

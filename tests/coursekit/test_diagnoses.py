@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from autograde.exercises import all_exercises
 from coursekit import sigma
 from coursekit.checks.notebook import run
+from tests.classroom import DECLARED
 
 
 def judged(name, answer, catalogue=False):
-    check = all_exercises()[name].freeze("secret")
+    check = DECLARED.exercises[name].freeze("secret")
     return run(check if catalogue else dataclasses.replace(check, catalogue=()), {name: answer})
 
 

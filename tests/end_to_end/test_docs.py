@@ -7,7 +7,6 @@ import shlex
 
 import pytest
 
-from autograde import exercises
 from autograde.course.release import release
 from autograde.simulate.canvas import write_class
 from tests.classroom import REPOSITORY, graded_cell, lost
@@ -31,18 +30,9 @@ def test_the_example_of_mlcore():
     assert (failed, tried) == (0, 3)
 
 
-@pytest.fixture
-def topic(tmp_path, monkeypatch):
-    """A new module among the exercises."""
-    monkeypatch.setattr(exercises, "__path__", [*exercises.__path__, str(tmp_path)])
-    exercises.all_exercises.cache_clear()
-    yield tmp_path / "new_topic.py"
-    exercises.all_exercises.cache_clear()
-
-
-def test_the_example_exercise_is_released_graded_and_diagnosed(room, topic):
+def test_the_example_exercise_is_released_graded_and_diagnosed(room):
     declaration, answer, test = blocks("writing-exercises.md", "python")
-    topic.write_text(declaration)
+    (room.root / "exercises/softplus.py").write_text(declaration)
     cells = [graded_cell(answer, "softplus", solution=True), graded_cell(test, "softplus-test", 3)]
     room.edit_master(lambda notebook: notebook.cells.extend(cells))
     release(room.course, "ps1")

@@ -9,8 +9,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from autograde.exercises import all_exercises
 from coursekit.checks.notebook import run
+from tests.classroom import DECLARED
 
 HERE = Path(__file__).parent
 SOURCE = HERE.parents[1] / "course" / "source"
@@ -19,7 +19,7 @@ SECRETS = ["one", "two", "three", "four"]
 
 @functools.cache
 def frozen(name, secret):
-    return all_exercises()[name].freeze(secret)
+    return DECLARED.freeze(name, secret)
 
 
 @functools.cache

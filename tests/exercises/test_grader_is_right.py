@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from autograde.declare import DerivationExercise, FunctionExercise, NumberExercise
-from autograde.exercises import all_exercises
 from autograde.simulate.answers import mistaken_answer
 from coursekit.checks import frozen
 from coursekit.checks.notebook import run
+from tests.classroom import DECLARED
 
 
 def each(*kinds):
-    chosen = [e for e in all_exercises().values() if not kinds or isinstance(e, kinds)]
+    chosen = [e for e in DECLARED.exercises.values() if not kinds or isinstance(e, kinds)]
     return pytest.mark.parametrize("exercise", chosen, ids=lambda exercise: exercise.id)
 
 

@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from autograde.exercises import all_exercises
 from autograde.simulate.notebooks import find, new_cell
-from tests.classroom import lost
+from tests.classroom import DECLARED, lost
 
 WRONG = "def sigmoid(z):\n    return z + 7\n"
 
@@ -89,7 +88,7 @@ def test_no_hidden_input_reaches_any_page_or_notebook(room):
         "--CourseDirectory.feedback_directory=stock",
     )
     secret = json.loads((room.root / "secret.json").read_text())["secret"]
-    cases = all_exercises()["sigmoid"].freeze(secret).cases
+    cases = DECLARED.freeze("sigmoid", secret).cases
 
     def numbers(hidden):
         inputs = (case.inputs[0].ravel() for case in cases if case.hidden == hidden)

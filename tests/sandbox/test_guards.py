@@ -28,7 +28,9 @@ REFUSED = {
     "read mlcore": "open(mlcore_file).read()",
     "import mlcore": "import mlcore",
     "read autograde": "open(autograde_file).read()",
-    "import the exercises": "import autograde.exercises",
+    "read a declaration": "open(f'{root}/exercises/sigmoid.py').read()",
+    "read a stock declaration": "open(f'{repository}/course/exercises/sigmoid.py').read()",
+    "import the engine": "import autograde.declare",
     "read the repository": "open(f'{repository}/course/source/ps1/ps1.ipynb').read()",
     "read a file": "open(f'{outside}/note.txt').read()",
     "read through a link": "os.symlink(f'{outside}/note.txt', 'link'); open('link').read()",
@@ -53,7 +55,7 @@ ALLOWED = {
     "load the data": "import coursekit.data as data; data.load_penguins()",
     "start a thread": "import threading; t = threading.Thread(); t.start(); t.join()",
     "find no variable": "assert 'INSTRUCTOR_TOKEN' not in os.environ",
-    "find no answers in memory": "assert not {'mlcore', 'autograde.exercises'} & set(sys.modules)",
+    "find no answers in memory": "assert not {'mlcore', 'autograde.declare'} & set(sys.modules)",
 }
 
 

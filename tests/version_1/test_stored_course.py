@@ -1,10 +1,15 @@
 """What release 1.0 stored opens whole, and keeps its scores. See `make_fixture.py`."""
 
+import dataclasses
 import json
 import pkgutil
+import re
 
+import numpy as np
 import pytest
 
+from autograde.course.declarations import declarations
+from coursekit.checks import frozen
 from tests.classroom import stored_by_version_1
 
 ASSIGNMENTS = ["ps1", "ps2", "ps3", "ps4", "ps5"]
@@ -67,3 +72,40 @@ def test_comments_stay_and_parked_marks_come_back(room):
 )
 def test_what_it_could_import_is_still_there(name):
     assert pkgutil.resolve_name(name)
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_its_exercises_still_ask_for_what_its_handout_did(room, assignment):
+    """If a stock exercise is changed on purpose, undo the change in `course/version_1.py`."""
+    declared = declarations(room.root)
+    for name, (then, _) in frozen.load(
+        room.root.parent / "handout/assignments" / assignment
+    ).items():
+        np.testing.assert_equal(requirements(declared.freeze(name)), requirements(then), name)
+
+
+def requirements(value):
+    """All of a check that decides points. Numbers are cut to what any processor agrees on."""
+    if dataclasses.is_dataclass(value):
+        left_out = ("catalogue", "picture", "parameters")
+        return {k: requirements(v) for k, v in vars(value).items() if k not in left_out}
+    if isinstance(value, dict):
+        return {key: requirements(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return list(map(requirements, value))
+    return value.round(9).astype(np.float32) if isinstance(value, np.ndarray) else value
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_a_notebook_in_progress_is_checked_by_todays_coursekit(
+    room, assignment, monkeypatch, capsys
+):
+    monkeypatch.chdir(room.root.parent / "handout/assignments" / assignment)
+    solved = json.loads(
+        (room.root / f"submitted/student-001/{assignment}/{assignment}.ipynb").read_text()
+    )
+    namespace = {"__name__": "__main__"}
+    for cell in solved["cells"]:
+        if cell["cell_type"] == "code":
+            exec(cell["source"], namespace)
+    assert re.search(r"\b(\d\d) of \1 points on the visible cases", capsys.readouterr().out)

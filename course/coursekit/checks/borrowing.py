@@ -4,50 +4,53 @@ import dis
 import functools
 import pkgutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
-# SciPy's name for each earlier answer that a check can lend, and the options that make it the same.
-STAND_INS: dict[str, tuple[str, dict[str, int]]] = {
-    "sigmoid": ("special.expit", {}),
-    "logit": ("special.logit", {}),
-    "softmax": ("special.softmax", {"axis": -1}),
-    "log_softmax": ("special.log_softmax", {"axis": -1}),
-    "entropy": ("stats.entropy", {"axis": -1}),
-}
+from coursekit.checks.records import Loan
+
+# Given an exercise's id and some arguments, what its reference returns. Only a grader has one.
+Lend = Callable[[str, tuple[Any, ...]], Any]
 
 
 @contextmanager
-def lending(names: Sequence[str], namespace: dict[str, Any]) -> Iterator[None]:
+def lending(loans: Sequence[Loan], namespace: dict[str, Any], lend: Lend | None) -> Iterator[None]:
     """Put correct functions in place of earlier answers, so that one mistake is paid for once."""
-    own = {name: namespace[name] for name in names if name in namespace}
+    loans = [loan for loan in loans if loan.stand_in or lend]
+    own = {loan.name: namespace[loan.name] for loan in loans if loan.name in namespace}
     # An earlier answer may not exist at all: its cell was skipped, or has a syntax error.
-    namespace.update({name: _StandIn(name, own.get(name)) for name in names})
+    namespace.update({loan.name: _Lent(loan, own.get(loan.name), lend) for loan in loans})
     try:
         yield
     finally:
-        for name in names:
-            namespace.pop(name, None)
+        for loan in loans:
+            namespace.pop(loan.name, None)
         namespace.update(own)
 
 
-class _StandIn:
-    def __init__(self, name: str, own: Any) -> None:
-        self.name, self.own = name, own
+class _Lent:
+    def __init__(self, loan: Loan, own: Any, lend: Lend | None) -> None:
+        self.loan, self.own, self.lend = loan, own, lend
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        values = [*arguments, *options.values()]
-        if len(values) != 1:  # the student gave theirs a wider interface
+        name, parameters, stand_in = self.loan.name, self.loan.parameters, self.loan.stand_in
+        rest = parameters[len(arguments) :]
+        keywords = rest if set(rest) == set(options) else tuple(options)
+        values = [*arguments, *(options[key] for key in keywords)]
+        # The student may have given theirs a wider interface, and their code cannot be sent.
+        if len(values) != len(parameters) or any(isinstance(v, FunctionType) for v in values):
             if not callable(self.own):
-                raise TypeError(f"{self.name}() takes one argument")
+                raise TypeError(f"{name}() takes the arguments ({', '.join(parameters)})")
             return self.own(*arguments, **options)
-        name, options = STAND_INS[self.name]
-        function = pkgutil.resolve_name(f"scipy.{name}")  # only now, as SciPy is slow to import
-        return function(np.asarray(values[0], dtype=float), **options)
+        if stand_in:
+            function = pkgutil.resolve_name(stand_in.function)  # only now: SciPy is slow to import
+            return function(*(np.asarray(v, dtype=float) for v in values), **stand_in.options)
+        assert self.lend
+        return self.lend(name, tuple(np.asarray(v) if np.ndim(v) else v for v in values))
 
 
 def borrowed_library(answer: Any, forbidden: Sequence[str]) -> str | None:
@@ -58,7 +61,7 @@ def borrowed_library(answer: Any, forbidden: Sequence[str]) -> str | None:
     waiting, seen = [answer], {}
     while waiting:
         item = waiting.pop()
-        if id(item) in seen or isinstance(item, _StandIn):
+        if id(item) in seen or isinstance(item, _Lent):
             continue
         seen[id(item)] = item  # kept, so that its id is not used again
         if (library := _library_of(item)) in forbidden:

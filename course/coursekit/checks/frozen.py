@@ -3,15 +3,16 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from coursekit.checks.derivation_check import DerivationCheck
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.number_check import NumberCheck
-from coursekit.checks.records import decode, encode
+from coursekit.checks.records import Loan, StandIn, decode, encode
 
 Check = FunctionCheck | NumberCheck | DerivationCheck
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".checks.json"
 
 
@@ -26,7 +27,9 @@ def load(folder: Path) -> dict[str, tuple[Check, float]]:
     for path in sorted(folder.glob(f"[!.]*{SUFFIX}")):
         try:
             contents = json.loads(path.read_bytes())
-            if contents["format"] != FORMAT:
+            if contents["format"] == 1:
+                _from_format_1(contents["checks"])
+            elif contents["format"] != FORMAT:
                 raise ValueError("another format")
             checks |= {check.name: (check, points) for check, points in decode(contents["checks"])}
         except (ValueError, LookupError, TypeError):
@@ -35,3 +38,15 @@ def load(folder: Path) -> dict[str, tuple[Check, float]]:
                 "Take it and the coursekit folder from a fresh copy of the hand-out."
             ) from None
     return checks
+
+
+def _from_format_1(checks: list[Any]) -> None:
+    """It gave only the names of what is lent, and each was one of five functions of SciPy's."""
+    for check, _ in checks:
+        if (names := check["fields"].pop("lends", None)) is not None:
+            check["fields"]["loans"] = encode([Loan(n, ("x",), _in_scipy(n)) for n in names])
+
+
+def _in_scipy(name: str) -> StandIn:
+    function = {"sigmoid": "special.expit", "entropy": "stats.entropy"}.get(name, f"special.{name}")
+    return StandIn(f"scipy.{function}", {} if name in ("sigmoid", "logit") else {"axis": -1})

@@ -9,7 +9,7 @@ import numpy as np
 
 from coursekit.checks.cases import Case, Fingerprint
 from coursekit.checks.diagnose import general_mistake, known_mistake, smallest
-from coursekit.checks.records import Outcome, Reply, Request, record
+from coursekit.checks.records import Loan, Outcome, Reply, Request, record
 from coursekit.checks.verdict import Diagnosis, Verdict, obstructed
 
 _ONLY_VISIBLE = Diagnosis(
@@ -40,8 +40,8 @@ class FunctionCheck:
     cases: tuple[Case, ...]  # the visible ones first
     catalogue: tuple[Fingerprint, ...]
     forbidden: tuple[str, ...]
-    lends: tuple[str, ...]
     picture: Picture | None
+    loans: tuple[Loan, ...] = ()
 
     def requests(self) -> list[Request]:
         """One for the visible cases and, if there are any, one for the hidden."""
@@ -50,7 +50,7 @@ class FunctionCheck:
 
     def request(self, inputs: Sequence[tuple[Any, ...]]) -> Request:
         parts = len(self.cases[0].expected)
-        return Request("function", self.name, tuple(inputs), parts, self.forbidden, self.lends)
+        return Request("function", self.name, tuple(inputs), parts, self.forbidden, self.loans)
 
     def judge(self, replies: Sequence[Reply]) -> Verdict:
         if replies[0].obstacle:

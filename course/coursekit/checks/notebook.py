@@ -11,6 +11,7 @@ from typing import Any
 from IPython.display import Markdown, display
 
 from coursekit.checks import frozen
+from coursekit.checks.borrowing import Lend
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.probe import probe
 from coursekit.checks.verdict import Verdict
@@ -45,6 +46,7 @@ def check(name: str, points: float | None = None) -> Score:
     show(verdict, name, points)
     if verdict.attempted and not verdict.passed:
         _show_picture(visible, namespace)
+        _mention_loans(visible, checks, namespace)
     return Score(verdict.points(points))
 
 
@@ -61,9 +63,9 @@ def summary() -> None:
         print("The grader also tries other numbers, and a person marks the written answers.")
 
 
-def run(a_check: frozen.Check, namespace: dict[str, Any]) -> Verdict:
+def run(a_check: frozen.Check, namespace: dict[str, Any], lend: Lend | None = None) -> Verdict:
     """Probe and judge in this process."""
-    return a_check.judge([probe(request, namespace) for request in a_check.requests()])
+    return a_check.judge([probe(request, namespace, lend) for request in a_check.requests()])
 
 
 def show(verdict: Verdict, name: str, points: float | None) -> None:
@@ -108,6 +110,19 @@ def _show_derivation(a_check: frozen.Check, answer: Any) -> None:
     except (TypeError, ValueError):
         return  # the verdict says what is wrong
     display(Markdown(typeset(lines, reasons)))
+
+
+def _mention_loans(
+    a_check: frozen.Check, checks: dict[str, tuple[frozen.Check, float]], namespace: dict[str, Any]
+) -> None:
+    """A hand-out holds no answers, so what has no stand-in can be lent only by the grader."""
+    for loan in a_check.loans if isinstance(a_check, FunctionCheck) else ():
+        is_own = loan.stand_in is None and loan.name in checks
+        if is_own and not run(checks[loan.name][0], namespace).passed:
+            print(
+                f"If this calls your {loan.name}, mend that first, as it does not pass yet. "
+                "The grader will use a correct one here, so that mistake costs you only once."
+            )
 
 
 def _show_picture(a_check: frozen.Check, namespace: dict[str, Any]) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from IPython.utils.capture import capture_output
 
-from coursekit.checks.borrowing import borrowed_library, lending
+from coursekit.checks.borrowing import Lend, borrowed_library, lending
 from coursekit.checks.records import Outcome, Reply, Request
 from coursekit.checks.trees import to_tree
 from coursekit.derivation import Derivation, read_steps
@@ -21,7 +21,7 @@ from coursekit.derivation import Derivation, read_steps
 MAX_VALUES = 200_000
 
 
-def probe(request: Request, namespace: dict[str, Any]) -> Reply:
+def probe(request: Request, namespace: dict[str, Any], lend: Lend | None = None) -> Reply:
     answer = namespace.get(request.name)
     if answer is None or answer is Ellipsis:
         return Reply(obstacle=_why_absent(request.name, namespace))
@@ -31,7 +31,7 @@ def probe(request: Request, namespace: dict[str, Any]) -> Reply:
         return _probe_derivation(request, answer)
     if not callable(answer):
         return Reply(obstacle="unreadable", detail=f"`{request.name}` should be a function.")
-    with lending(request.lends, namespace):
+    with lending(request.loans, namespace, lend):
         if library := borrowed_library(answer, request.forbidden):
             return Reply(obstacle="uses-library", detail=library)
         outcomes = tuple(call(answer, inputs, request.parts) for inputs in request.inputs)

@@ -65,6 +65,25 @@ class Landscape:
 
 @record
 @dataclass(frozen=True)
+class StandIn:
+    """A library's function that does an exercise's job. Naming it gives no answer away."""
+
+    function: str  # such as "scipy.special.softmax"
+    options: dict[str, Any] = dataclasses.field(default_factory=dict)  # such as {"axis": -1}
+
+
+@record
+@dataclass(frozen=True)
+class Loan:
+    """An earlier answer, in whose place a correct one is put while a later one is checked."""
+
+    name: str
+    parameters: tuple[str, ...]
+    stand_in: StandIn | None
+
+
+@record
+@dataclass(frozen=True)
 class Request:
     """What the probe is to do. It holds inputs, and never an expected value."""
 
@@ -73,7 +92,7 @@ class Request:
     inputs: tuple[tuple[Any, ...], ...] = ()
     parts: int = 1  # how many values the function returns
     forbidden: tuple[str, ...] = ()  # libraries that may not do the job
-    lends: tuple[str, ...] = ()  # earlier answers for which a correct one stands in
+    loans: tuple[Loan, ...] = ()
     symbols: tuple[str, ...] = ()
 
 

@@ -4,14 +4,17 @@ import numpy as np
 from numpy.random import Generator
 
 import mlcore
-from autograde.declare import FunctionExercise, Group, Inputs, Mistake
+from autograde.declare import FunctionExercise, Group, Inputs, Mistake, StandIn
 from autograde.exercises.common import (
     A_FEW_STEPS,
     MANY_STEPS,
+    ONE_PAIR,
     Array,
     arrays,
     at_labels,
     extreme_rows,
+    labelled_extremes,
+    labelled_tables,
     labels,
     log_shares,
     logistic,
@@ -35,6 +38,7 @@ log_softmax = FunctionExercise(
     lesson=6,
     parameters=("z",),
     reference=mlcore.log_softmax,
+    stand_in=StandIn("scipy.special.log_softmax", {"axis": -1}),
     groups=[
         Group("one row", 1, arrays(3, 5), examples=[(np.array([1.0, 2.0]),)]),
         Group("two and three dimensions", 1, arrays((2, 3), (3, 3), (2, 3, 4))),
@@ -221,16 +225,6 @@ binary_cross_entropy = FunctionExercise(
     ],
 )
 
-
-def labelled_tables(rng: Generator) -> list[Inputs]:
-    return [(scores(rng, (n, C)), labels(rng, n, C)) for n, C in [(2, 3), (4, 4), (7, 3)]]
-
-
-def labelled_extremes(rng: Generator) -> list[Inputs]:
-    return [(extreme_rows(rng), np.array([0, 1, 2, 0, 1]))]
-
-
-ONE_PAIR = (np.array([[1.0, 1.0, 1.0], [0.0, 2.0, 0.0]]), np.array([0, 1]))
 
 cross_entropy = FunctionExercise(
     id="cross_entropy",

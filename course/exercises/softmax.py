@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 import mlcore
-from autograde.declare import FunctionExercise, Group, Inputs, Mistake, NumberExercise
+from autograde.declare import FunctionExercise, Group, Inputs, Mistake, NumberExercise, StandIn
 from autograde.exercises.common import (
     A_FEW_STEPS,
     MANY_STEPS,
@@ -99,6 +99,7 @@ softmax = FunctionExercise(
     lesson=3,
     parameters=("z",),
     reference=mlcore.softmax,
+    stand_in=StandIn("scipy.special.softmax", {"axis": -1}),
     groups=[
         Group("one row", 1, arrays(3, 5), examples=[(np.array([0.0, 1.0]),)]),
         Group("a table of rows", 2, arrays((2, 3), (3, 3), (4, 2))),

@@ -7,6 +7,7 @@ from numpy.random import Generator
 import mlcore
 from autograde.declare import (
     DerivationExercise,
+    Form,
     FunctionExercise,
     Group,
     Inputs,
@@ -15,7 +16,6 @@ from autograde.declare import (
 )
 from autograde.exercises.common import MANY_STEPS, Array, distributions, labels
 from coursekit import named
-from coursekit.checks.derivation_check import Form
 
 a, b = sp.symbols("a b", positive=True)
 t = named("t", a / (a + b))

@@ -7,21 +7,29 @@ import sympy as sp
 from numpy.random import Generator
 
 import mlcore
-from autograde.declare import DerivationExercise, FunctionExercise, Group, Inputs, Mistake
+from autograde.declare import (
+    DerivationExercise,
+    Form,
+    FunctionExercise,
+    Group,
+    Inputs,
+    Landscape,
+    Mistake,
+)
 from autograde.exercises.common import (
     A_FEW_STEPS,
     MANY_STEPS,
+    ONE_PAIR,
     Array,
     arrays,
     extreme_rows,
+    labelled_extremes,
+    labelled_tables,
     one_hot,
     scores,
     shares,
 )
-from autograde.exercises.floating_point import ONE_PAIR, labelled_extremes, labelled_tables
 from coursekit import named, sigma
-from coursekit.checks.derivation_check import Form
-from coursekit.checks.records import Landscape
 
 z, z_0, z_1, z_2 = sp.symbols("z z_0 z_1 z_2", real=True)
 T = sp.Symbol("T", positive=True)

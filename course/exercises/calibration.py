@@ -9,6 +9,7 @@ from numpy.random import Generator
 import mlcore
 from autograde.declare import (
     DerivationExercise,
+    Form,
     FunctionExercise,
     Group,
     Inputs,
@@ -16,8 +17,7 @@ from autograde.declare import (
     NumberExercise,
 )
 from autograde.exercises.common import MANY_STEPS, Array, at_labels, log_shares, scores, shares
-from autograde.exercises.gradients import T, p_0, p_1, p_2, z_0, z_1, z_2
-from coursekit.checks.derivation_check import Form
+from coursekit import named
 from coursekit.data import load_digits
 
 
@@ -109,6 +109,10 @@ calibration_error = FunctionExercise(
     ],
 )
 
+z_0, z_1, z_2 = sp.symbols("z_0 z_1 z_2", real=True)
+T = sp.Symbol("T", positive=True)
+TEMPERED = mlcore.symbolic.softmax([z_0 / T, z_1 / T, z_2 / T])
+p_0, p_1, p_2 = (named(f"p_{k}", share) for k, share in enumerate(TEMPERED))
 mean_score = p_0 * z_0 + p_1 * z_1 + p_2 * z_2
 
 temperature_steps = DerivationExercise(

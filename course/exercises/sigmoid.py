@@ -7,10 +7,18 @@ import sympy as sp
 from numpy.random import Generator
 
 import mlcore
-from autograde.declare import DerivationExercise, Drawing, FunctionExercise, Group, Inputs, Mistake
+from autograde.declare import (
+    DerivationExercise,
+    Drawing,
+    Form,
+    FunctionExercise,
+    Group,
+    Inputs,
+    Mistake,
+    StandIn,
+)
 from autograde.exercises.common import MANY_STEPS, arrays, logistic, scores
 from coursekit import sigma
-from coursekit.checks.derivation_check import Form
 
 AXIS = np.linspace(-6, 6, 121)
 SMALL = [(np.array([0.0, 2.0]),)]
@@ -20,6 +28,7 @@ sigmoid = FunctionExercise(
     lesson=1,
     parameters=("z",),
     reference=mlcore.sigmoid,
+    stand_in=StandIn("scipy.special.expit"),
     groups=[
         Group("a row of scores", 1, arrays(3, 6), examples=SMALL),
         Group("tables of scores", 1, arrays((2, 3), (2, 2, 2))),

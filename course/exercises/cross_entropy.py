@@ -7,15 +7,16 @@ from numpy.random import Generator
 import mlcore
 from autograde.declare import (
     DerivationExercise,
+    Form,
     FunctionExercise,
     Group,
     Inputs,
     Mistake,
     NumberExercise,
+    StandIn,
 )
 from autograde.exercises.common import A_FEW_STEPS, Array, distributions
 from coursekit import named, sigma
-from coursekit.checks.derivation_check import Form
 
 P_MALE, MALE = np.array([0.9, 0.4, 0.7, 0.2]), np.array([1, 0, 0, 1])
 P_SEEN = np.where(MALE, P_MALE, 1 - P_MALE)
@@ -98,6 +99,7 @@ entropy = FunctionExercise(
     lesson=5,
     parameters=("p",),
     reference=mlcore.entropy,
+    stand_in=StandIn("scipy.stats.entropy", {"axis": -1}),
     groups=[
         Group(
             "ordinary rows",

@@ -8,15 +8,16 @@ import mlcore
 from autograde.declare import (
     DerivationExercise,
     Drawing,
+    Form,
     FunctionExercise,
     Group,
     Inputs,
     Mistake,
     NumberExercise,
+    StandIn,
 )
 from autograde.exercises.common import MANY_STEPS, Array, Shape, logistic
 from coursekit import sigma
-from coursekit.checks.derivation_check import Form
 
 AXIS = np.linspace(0.01, 0.99, 99)
 INTERCEPT, SLOPE = -5.16, 1.24  # male on body mass in kg, for all the penguins
@@ -38,6 +39,7 @@ logit = FunctionExercise(
     lesson=2,
     parameters=("p",),
     reference=mlcore.logit,
+    stand_in=StandIn("scipy.special.logit"),
     groups=[
         Group(
             "a row of probabilities",

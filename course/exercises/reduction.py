@@ -8,6 +8,7 @@ import mlcore
 from autograde.declare import (
     DerivationExercise,
     Drawing,
+    Form,
     FunctionExercise,
     Group,
     Inputs,
@@ -16,7 +17,6 @@ from autograde.declare import (
 )
 from autograde.exercises.common import MANY_STEPS, Array, distributions, scores, shares
 from coursekit import named, sigma
-from coursekit.checks.derivation_check import Form
 
 z, z_0, z_1, z_2 = sp.symbols("z z_0 z_1 z_2", real=True)
 T = sp.Symbol("T", positive=True)
