@@ -40,7 +40,7 @@ def _list(title: str, items: Sequence[str]) -> None:
 
 def show_collected(found: "Collected") -> None:
     say(
-        f"Collected {len(found.students)} submissions from a {found.layout} download; "
+        f"Collected {len(found.students)} submissions from a {found.lms} download; "
         f"{len(found.changed)} are new or changed."
     )
     if found.zone:

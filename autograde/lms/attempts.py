@@ -1,5 +1,6 @@
 """Keep every attempt under attempts/, and the latest under submitted/."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -43,14 +44,11 @@ class Attempt:
         entries = inner_entries(data)
         if any(entry.fault for entry in entries):
             raise Refused("is refused, as a file in it points outside")
-        found = [entry for entry in entries if is_notebook(entry.parts[-1])]
-        if not found:
+        folder = _notebooks_folder(entries, notebooks)
+        if folder is None:
             return False  # it may be data
-        found = [entry for entry in found if entry.parts[-1] in notebooks] or found
-        depth = 0
-        while len({e.parts[: depth + 1] for e in found}) == 1 and depth < len(found[0].parts) - 1:
-            depth += 1
-        taken = [entry for entry in entries if entry.parts[:depth] == found[0].parts[:depth]]
+        depth = len(folder)
+        taken = [entry for entry in entries if entry.parts[:depth] == folder]
         if sum(entry.size for entry in taken) > LARGEST_FILE or len(taken) > 5000:
             raise Refused(
                 f"is refused, as it unpacks to over {LARGEST_FILE // MB} MB or 5000 files"
@@ -64,6 +62,13 @@ class Attempt:
         found = [path for path in self.files if is_notebook(path[-1])]
         if len(found) == len(notebooks) == 1:
             self.put((notebooks[0],), self.files.pop(found[0]))
+
+
+def _notebooks_folder(entries: list[Entry], notebooks: Sequence[str]) -> tuple[str, ...] | None:
+    """The deepest folder that holds the assignment's notebooks or, failing those, all of them."""
+    found = [entry.parts for entry in entries if is_notebook(entry.parts[-1])]
+    found = [path for path in found if path[-1] in notebooks] or found
+    return tuple(os.path.commonprefix([path[:-1] for path in found])) if found else None
 
 
 def keep(course: Course, assignment: str, student: str, attempt: Attempt) -> bool:

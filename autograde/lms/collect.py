@@ -13,14 +13,15 @@ from autograde.errors import UserError
 from autograde.files import TIMESTAMP, is_notebook
 from autograde.lms.archive import Refused, inner_entries, open_download
 from autograde.lms.attempts import ORIGINALS, Attempt, keep
-from autograde.lms.layouts import PLAIN, Upload, recognise
+from autograde.lms.download import read_download
+from autograde.lms.register import Register
 from autograde.lms.roster import read_roster
-from autograde.lms.students import Students
+from autograde.lms.upload import Lms, Upload
 
 
 @dataclass
 class Collected:
-    layout: str
+    lms: str
     zone: str | None  # in which the download's times were read, if it has any
     students: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
@@ -38,21 +39,21 @@ def collect(
     people = read_roster(roster) if roster else []
     timezone = _timezone(zone or course.config.Exchange.get("timezone", "UTC"))
     with open_download(path) as entries, course.gradebook() as gradebook:
-        layout, uploads, strays = recognise(
+        lms, uploads, strays = read_download(
             [e for e in entries if not e.fault], assignment, notebooks
         )
-        result = Collected(layout, timezone.key if any(u.time for u in uploads) else None)
+        result = Collected(lms.name, timezone.key if any(u.time for u in uploads) else None)
         result.unplaced += [f"{entry.name} {entry.fault}" for entry in entries if entry.fault]
         result.unplaced += [f"{entry.name} does not say whose it is" for entry in strays]
 
-        students = Students(gradebook)
+        students = Register(gradebook)
         students.enrol(people)
         enrolled = set(students.all)
-        by_student = _by_student(students, layout, uploads, result)
+        by_student = _by_student(students, lms, uploads, result)
         gradebook.db.commit()
         for student, own in sorted(by_student.items()):
             groups = list(_group(own, notebooks))
-            attempts = (_attempt(group, layout, notebooks, timezone, result) for group in groups)
+            attempts = (_attempt(group, lms, notebooks, timezone, result) for group in groups)
             if sum(keep(course, assignment, student, a) for a in attempts if a.files):
                 result.changed.append(student)
             result.students.append(student)
@@ -71,12 +72,12 @@ def _timezone(name: str) -> ZoneInfo:
 
 
 def _by_student(
-    students: Students, layout: str, uploads: Sequence[Upload], result: Collected
+    students: Register, lms: Lms, uploads: Sequence[Upload], result: Collected
 ) -> dict[str, list[Upload]]:
     names = {upload.key: upload.name for upload in uploads}
     counts = Counter(name.casefold() for name in names.values())
     ids = {
-        key: students.identify(layout, key, name, counts[name.casefold()] if name else 1)
+        key: students.identify(lms, key, name, counts[name.casefold()] if name else 1)
         for key, name in names.items()
     }
     owners = Counter(ids.values())
@@ -85,10 +86,7 @@ def _by_student(
         if (student := ids[upload.key]) and owners[student] == 1:
             found[student].append(upload)
         else:
-            advice = (
-                "pass Moodle's grading worksheet as --roster" if layout == "Moodle" else "rename it"
-            )
-            result.unplaced.append(f"{upload.entry.name} shares its student's name; {advice}")
+            result.unplaced.append(f"{upload.entry.name} shares its student's name; {lms.advice}")
     return found
 
 
@@ -120,7 +118,7 @@ def _holds_notebook(upload: Upload) -> bool:
 
 
 def _attempt(
-    uploads: list[Upload], layout: str, notebooks: Sequence[str], zone: ZoneInfo, result: Collected
+    uploads: list[Upload], lms: Lms, notebooks: Sequence[str], zone: ZoneInfo, result: Collected
 ) -> Attempt:
     attempt = Attempt()
     for upload in uploads:
@@ -130,7 +128,7 @@ def _attempt(
             result.unplaced.append(f"{upload.entry.name} {reason}")
     attempt.name_notebook(notebooks)
     # A student may not choose their own time. A plain folder is the instructor's, and may.
-    is_trusted = layout == PLAIN and any(upload.path == (TIMESTAMP,) for upload in uploads)
+    is_trusted = lms.is_instructors and any(upload.path == (TIMESTAMP,) for upload in uploads)
     for path in [p for p in attempt.files if p[0].lower() == TIMESTAMP and not is_trusted]:
         attempt.put((ORIGINALS, *path), attempt.files.pop(path))
     if time := uploads[0].time:

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from autograde.course.directory import Course
 from autograde.errors import UserError
 from autograde.grading.standing import Standing, Student, graded_cells, standings
+from autograde.lms import canvas, moodle
 
+WRITERS = {"canvas": canvas, "moodle": moodle}
 Results = dict[str, list[Standing]]  # by assignment
 Row = Sequence[object]
 
@@ -21,10 +23,11 @@ def export(course: Course, form: str, only: Sequence[str] = ()) -> tuple[str, li
             "There are no submissions yet; run `mlcourse collect` and `mlcourse grade`."
         )
     results = {name: standings(course, name) for name in names}
-    rows = _plain(course, results) if form == "csv" else _by_student(results, *_COLUMNS[form])
+    lms = WRITERS.get(form)
+    rows = _by_student(results, lms.HEADER, lms.row) if lms else _plain(course, results)
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_text, row) for row in rows)
-    return text.getvalue(), list(_warnings(results, form))
+    return text.getvalue(), list(_warnings(results, lms.MATCHED_BY if lms else None))
 
 
 def _plain(course: Course, results: Results) -> Iterator[Row]:
@@ -50,17 +53,6 @@ def _plain(course: Course, results: Results) -> Iterator[Row]:
             yield name, who.id, who.last_name, who.first_name, who.email, one.status, *figures, most
 
 
-def _canvas(who: Student) -> Row:
-    name = ", ".join(filter(None, (who.last_name, who.first_name))) or who.id
-    return name, who.lms_user_id, None, None if who.id == who.lms_user_id else who.id, None
-
-
-_COLUMNS: dict[str, tuple[Row, Callable[[Student], Row]]] = {
-    "canvas": (("Student", "ID", "SIS User ID", "SIS Login ID", "Section"), _canvas),
-    "moodle": (("Full name", "Username", "Email address"), lambda s: (s.name, s.id, s.email)),
-}
-
-
 def _by_student(results: Results, header: Row, who: Callable[[Student], Row]) -> Iterator[Row]:
     yield *header, *results
     scores = {(name, one.student.id): one.score for name in results for one in results[name]}
@@ -77,7 +69,7 @@ def _as_text(value: object) -> object:
     return f"'{value}" if is_formula else value
 
 
-def _warnings(results: Results, form: str) -> Iterator[str]:
+def _warnings(results: Results, field: str | None) -> Iterator[str]:
     for name, found in results.items():
         if blank := Counter(one.status for one in found if one.score is None):
             causes = ", ".join(f"{count} {status}" for status, count in blank.most_common())
@@ -85,7 +77,6 @@ def _warnings(results: Results, form: str) -> Iterator[str]:
         if waiting := sum(bool(one.unmarked) for one in found):
             yield f"{name}: {waiting} scores are provisional, with answers still to mark."
     students = {one.student for found in results.values() for one in found}
-    field = {"canvas": "lms_user_id", "moodle": "email"}.get(form)
     if field and (unknown := sum(not getattr(student, field) for student in students)):
         yield (
             f"{unknown} students have no {field}, so the LMS must match them by login; "

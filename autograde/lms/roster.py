@@ -26,7 +26,7 @@ KEYS = {*IDS, *LMS_IDS, *EMAILS, PARTICIPANT}
 
 
 @dataclass(frozen=True)
-class Person:
+class RosterRow:
     ids: tuple[str, ...] = ()
     first_name: str = ""
     last_name: str = ""
@@ -35,14 +35,14 @@ class Person:
     participant: str = ""  # Moodle's number, which holds for one assignment only
 
 
-def read_roster(path: Path) -> list[Person]:
+def read_roster(path: Path) -> list[RosterRow]:
     if path.stat().st_size > LARGEST:
         raise UserError(f"{path} is over {LARGEST // 2**20} MB; is it the roster?")
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
     header, rows = _table(path, unicodedata.normalize("NFC", text or ""))
     if "student" in header and {"section", "sisloginid", "sisuserid"} & set(header):
         header = ["canvasid" if name == "id" else name for name in header]
-    people: dict[str, Person] = {}
+    people: dict[str, RosterRow] = {}
     for line, row in rows:
         if not any(row) or "Points Possible" in row or list(map(_key, row)) == header:
             continue
@@ -93,7 +93,7 @@ def _table(path: Path, text: str) -> tuple[list[str], list[tuple[int, list[str]]
     return header, rows
 
 
-def _person(fields: dict[str, str], where: str) -> Person:
+def _person(fields: dict[str, str], where: str) -> RosterRow:
     def values(names: tuple[str, ...]) -> list[str]:
         return [fields[name] for name in names if fields.get(name)] + [""]
 
@@ -113,7 +113,7 @@ def _person(fields: dict[str, str], where: str) -> Person:
     if not (first or last):
         last, _, first = (part.strip() for part in values(WHOLE)[0].partition(","))
     participant = re.sub(r"\D", "", fields.get(PARTICIPANT, ""))
-    person = Person(
+    person = RosterRow(
         tuple(filter(None, ids(IDS))), first, last, values(EMAILS)[0], ids(LMS_IDS)[0], participant
     )
     if not (person.ids or person.email or person.lms_user_id or participant):

@@ -90,7 +90,7 @@ DOWNLOADS = {
 def test_each_layout_is_recognised(room, take, layout, wrapper):
     files, first, second = DOWNLOADS[layout]
     found = take({wrapper + name: data for name, data in files.items()} | CLUTTER)
-    assert (found.layout, found.unplaced) == (layout.partition(",")[0], [])
+    assert (found.lms, found.unplaced) == (layout.partition(",")[0], [])
     assert submitted(room) == {first: "a", second: "b"}
 
 

@@ -1,10 +1,10 @@
 import pytest
 
 from autograde.errors import UserError
-from autograde.lms.roster import Person, read_roster
+from autograde.lms.roster import RosterRow, read_roster
 
 CLEAN = 'id,first name,last name,email\n007,Student,"É, 001",s1@example.org\n'
-PERSON = Person(("007",), "Student", "É, 001", "s1@example.org")
+PERSON = RosterRow(("007",), "Student", "É, 001", "s1@example.org")
 
 
 def read(tmp_path, data):

@@ -10,13 +10,13 @@ from nbgrader import api
 from sqlalchemy import insert, select, update
 
 from autograde.grading.standing import Student
-from autograde.lms.layouts import PLAIN
-from autograde.lms.roster import Person
+from autograde.lms.roster import RosterRow
+from autograde.lms.upload import Lms
 
 TABLE = api.Student.__table__
 
 
-class Students:
+class Register:
     def __init__(self, gradebook: api.Gradebook) -> None:
         self.db = gradebook.db
         self.all: dict[str, Student] = {}
@@ -25,7 +25,7 @@ class Students:
         for row in self.db.execute(select(*columns)):
             self._remember(Student(*row))
 
-    def enrol(self, roster: Sequence[Person]) -> None:
+    def enrol(self, roster: Sequence[RosterRow]) -> None:
         names = [_letters(p.first_name + p.last_name) for p in roster]
         for person, name in zip(roster, names, strict=True):
             keys = [*person.ids, person.lms_user_id, person.email]
@@ -47,27 +47,35 @@ class Students:
                 self._by["id", key.casefold()].add(student.id)
             self._by["participant", person.participant].add(student.id)
 
-    def identify(self, lms: str, key: str, name: str, namesakes: int) -> str | None:
+    def identify(self, lms: Lms, key: str, name: str, namesakes: int) -> str | None:
         """The id of whoever a download means, or None if that could be either of two people."""
-        has_user_ids = lms in ("Canvas", "Brightspace")
-        if lms == "Moodle":
-            known = self._one("participant", key)
-        else:
-            known = (self._one("lms", key) if has_user_ids else None) or self._one("id", key)
-        if not known and lms != "Blackboard":
-            spelling = _letters(key if lms == PLAIN else name)
-            alike = [self.all[id] for id in self._by["name", spelling] if spelling]
-            alike = [s for s in alike if not (has_user_ids and s.lms_user_id)]
-            if lms == "Moodle" and alike and (len(alike) > 1 or namesakes > 1):
+        student = self._by_key(lms, key)
+        if not student:
+            alike = self._by_name(lms, key, name)
+            if len(alike) == namesakes == 1:
+                student = alike[0]
+            elif alike and lms.key_is == "participant":
                 return None
-            known = alike[0] if len(alike) == namesakes == 1 else None
-        if not known:
-            id = key if lms != "Moodle" else name.lower()
-            if lms == "Moodle" and namesakes > 1:
-                id, name = f"{id}-{key}", f"{name} ({key})"
-            known = self._one("id", _safe(id)) or Student(_safe(id), last_name=name or None)
-        self._save(replace(known, lms_user_id=key) if has_user_ids else known)
-        return known.id
+            else:
+                student = self._newcomer(lms, key, name, namesakes)
+        self._save(replace(student, lms_user_id=key) if lms.key_is == "user id" else student)
+        return student.id
+
+    def _by_key(self, lms: Lms, key: str) -> Student | None:
+        if lms.key_is == "participant":
+            return self._one("participant", key)
+        return (self._one("lms", key) if lms.key_is == "user id" else None) or self._one("id", key)
+
+    def _by_name(self, lms: Lms, key: str, name: str) -> list[Student]:
+        spelling = _letters({"anything": key, "username": ""}.get(lms.key_is, name))
+        alike = [self.all[id] for id in self._by["name", spelling] if spelling]
+        return [s for s in alike if not (lms.key_is == "user id" and s.lms_user_id)]
+
+    def _newcomer(self, lms: Lms, key: str, name: str, namesakes: int) -> Student:
+        id = name.lower() if lms.key_is == "participant" else key
+        if lms.key_is == "participant" and namesakes > 1:
+            id, name = f"{id}-{key}", f"{name} ({key})"
+        return self._one("id", _safe(id)) or Student(_safe(id), last_name=name or None)
 
     def _one(self, kind: str, key: str) -> Student | None:
         ids = self._by[kind, key.casefold()] if key else set()
