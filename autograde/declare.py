@@ -88,6 +88,7 @@ class FunctionExercise:
     allows: tuple[str, ...] = ()  # any of LIBRARIES that the statement permits
     lends: tuple[str, ...] = ()  # earlier answers for which a correct one stands in
     drawing: Drawing | None = None
+    warm_up: bool = False  # a lesson shows its answer, on purpose
     stand_in: StandIn | None = None  # lets the student's own notebook borrow this one too
 
     def freeze(self, secret: str | None = None) -> FunctionCheck:

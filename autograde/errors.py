@@ -1,5 +1,7 @@
 """The errors that are shown without a traceback."""
 
+DISK_FULL = "The disk is full; free some space and run this again. Nothing that was saved is lost."
+
 
 class UserError(Exception):
     """Something that the user can put right. Its message is one sentence, with the remedy."""

@@ -55,14 +55,19 @@ def content_digest(path: Path) -> str:
     data = path.read_bytes().replace(b"\r\n", b"\n")
     if path.suffix == ".ipynb":
         with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):
-            data = json.dumps(_written_in(json.loads(data)), sort_keys=True).encode()
+            return notebook_digest(json.loads(data))
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def _written_in(notebook: dict[str, Any]) -> list[Any]:
+def notebook_digest(notebook: dict[str, Any]) -> str:
     cells = [
         (cell["cell_type"], "".join(cell["source"]), cell.get("attachments") or None)
         + tuple(cell["metadata"].get(key) or None for key in ("nbgrader", "tags"))
         for cell in notebook["cells"]
     ]
-    return [notebook["metadata"].get("kernelspec", {}).get("name"), cells]
+    return short_digest([notebook["metadata"].get("kernelspec", {}).get("name"), cells])
+
+
+def short_digest(value: object) -> str:
+    """Of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

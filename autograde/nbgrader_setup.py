@@ -6,34 +6,41 @@ as text, so that reading the settings does not import them.
 
 from traitlets.config import Config
 
-from autograde.gradebook.results import RESULT_FILE
+VERSION_1_RESULT = "mlcourse.json"  # which release 1.0 left in each autograded folder
 
-_STOCK = "nbgrader.preprocessors."
-_OURS = "autograde.course.preprocessors."
+_THEIRS = "nbgrader.preprocessors."
+_RELEASE = "autograde.course.preprocessors."
+_GRADING = "autograde.grading.nbgrader_hooks."
 
 
 def extend_nbgrader(c: Config) -> None:
     c.GenerateAssignment.preprocessors = [
-        _STOCK + "IncludeHeaderFooter",
-        _STOCK + "InstantiateTests",
-        _OURS + "FreezeChecks",
-        _STOCK + "LockCells",
-        _STOCK + "ClearSolutions",
-        _STOCK + "ClearOutput",
-        _STOCK + "CheckCellMetadata",
-        _STOCK + "ComputeChecksums",
-        _OURS + "AdmitChangedCells",
-        _STOCK + "SaveCells",
-        _STOCK + "ClearHiddenTests",
-        _STOCK + "ClearMarkScheme",
-        _STOCK + "ComputeChecksums",
-        _STOCK + "CheckCellMetadata",
+        _THEIRS + "IncludeHeaderFooter",
+        _THEIRS + "InstantiateTests",
+        _RELEASE + "FillIn",
+        _RELEASE + "FreezeChecks",
+        _THEIRS + "LockCells",
+        _THEIRS + "ClearSolutions",
+        _THEIRS + "ClearOutput",
+        _THEIRS + "CheckCellMetadata",
+        _THEIRS + "ComputeChecksums",
+        _RELEASE + "StampEdition",
+        _RELEASE + "AdmitChangedCells",
+        _THEIRS + "SaveCells",
+        _THEIRS + "ClearHiddenTests",
+        _THEIRS + "ClearMarkScheme",
+        _RELEASE + "DropUnusedAttachments",
+        _THEIRS + "ComputeChecksums",
+        _THEIRS + "CheckCellMetadata",
     ]
     # A rubric stands in its question's cell, where the marker sees it and the student never does.
     c.ClearMarkScheme.enforce_metadata = False
     c.GenerateFeedback.preprocessors.prepend(
-        [_STOCK + "ClearHiddenTests", _STOCK + "ClearMarkScheme"]
+        [_THEIRS + "ClearHiddenTests", _THEIRS + "ClearMarkScheme"]
     )
-    c.Autograde.autograde_preprocessors.append(_OURS + "Defuse")
+    c.Autograde.exporter_class = _GRADING + "Exporter"
+    c.Autograde.autograde_preprocessors.prepend([_GRADING + "NoteSettledMarks"])
+    c.Autograde.autograde_preprocessors.extend([_GRADING + "KeepSettledMarks", _GRADING + "Finish"])
+    c.ExportApp.setdefault("plugin_class", "autograde.lms.nbgrader_export.CurrentScores")
     c.AssignLatePenalties.plugin_class = "autograde.late.PerDayPenalty"
-    c.CourseDirectory.ignore.append(RESULT_FILE)
+    c.CourseDirectory.ignore.extend([VERSION_1_RESULT, ".mlcourse"])

@@ -4,6 +4,9 @@ c = get_config()  # noqa: F821 - traitlets provides it
 
 c.CourseDirectory.course_id = "scores-to-probabilities"
 
+# What the hand-out and the feedback pages call the course.
+c.Course.title = "From scores to probabilities"
+
 # The share of a late submission's score that each day, or part of a day, costs.
 c.PerDayPenalty.share = 0.0
 

@@ -7,13 +7,17 @@ import enum
 import json
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from autograde import __version__
 from autograde.cli import console
 from autograde.errors import UserError
+from autograde.gradebook.status import Status
 
 if TYPE_CHECKING:
     from autograde.course.directory import Course
@@ -26,6 +30,8 @@ app = typer.Typer(
 )
 
 Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="Such as ps1.")]
+
+AnyAssignment = Annotated[str | None, typer.Argument(metavar="[ASSIGNMENT]", help="Or all.")]
 
 LESSONS_URL = "http://localhost:8888/lab/tree/lessons"  # a student's own JupyterLab
 
@@ -40,6 +46,32 @@ def _here() -> "Course":
     from autograde.course.directory import open_course
 
     return open_course(Path.cwd())
+
+
+@contextmanager
+def _changing() -> Iterator["Course"]:
+    """The course, for a command that may change its masters' cells or its scores."""
+    from autograde.grading.unrecorded import adopt_version_1
+
+    course = _here()
+    with course.exclusively():
+        adopt_version_1(course)
+        yield course
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"mlcourse {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -66,23 +98,57 @@ def lab(
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Make a new course directory for one class."""
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    earlier: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="OLD", help="An earlier term's course, to teach again."),
+    ] = None,
+) -> None:
+    """Make a new course directory for one class, with a new secret and no students."""
     from autograde.course.create import init_course
 
-    init_course(folder)
+    init_course(folder, earlier)
     print(f"Made {folder}. Go there and run `mlcourse release`; keep its secret.json private.")
 
 
 @app.command()
-def release(
-    assignment: Annotated[str | None, typer.Argument(metavar="[ASSIGNMENT]")] = None,
+def verify(assignment: AnyAssignment = None) -> None:
+    """Test this course's exercises, masters and links. It changes nothing."""
+    from autograde.sandbox.launcher import Launcher
+
+    with Launcher() as launcher:
+        from autograde.course.verify import verify
+
+        course, count = _here(), 0
+        for fault in verify(course, launcher, assignment):
+            console.say(f"{fault.where}: {fault.cause}")
+            count += 1
+    if count:
+        raise UserError(f"Mend the {count} fault(s) above, and verify again.")
+    print(f"Verified the lessons' links and {assignment or ', '.join(course.assignments())}.")
+
+
+@app.command()
+def upgrade(
+    assignments: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ASSIGNMENT]...", help="Correct these too, though released."),
+    ] = None,
 ) -> None:
+    """Bring in the stock course's corrections. A file that you have changed is never replaced."""
+    from autograde.course.upgrade import upgrade
+
+    with _changing() as course:
+        console.show_upgraded(upgrade(course, assignments or ()))
+
+
+@app.command()
+def release(assignment: AnyAssignment = None) -> None:
     """Make student versions and freeze their visible cases, for all assignments or for one."""
     from autograde.course.release import release
 
-    course = _here()
-    with course.exclusively():
+    with _changing() as course:
         for name in [assignment] if assignment else course.assignments():
             release(course, name)
             print(f"Released {name}.")
@@ -91,14 +157,24 @@ def release(
 @app.command()
 def handout(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A folder or a .zip.")],
+    assignment: Annotated[list[str] | None, typer.Option(help="Only this one.")] = None,
 ) -> None:
-    """Pack the lessons and the released assignments for students."""
-    from autograde.course.handout import write_handout
+    """Pack the lessons and the released assignments, as they now are, for students."""
+    from autograde.course.edition import current_edition
+    from autograde.course.handout import assignments_to_hand_out, write_handout
+    from autograde.course.release import release
 
     course = _here()
-    write_handout(course, out)
-    released = ", ".join(course.assignments("release")) or "no assignment (none is released yet)"
-    print(f"Wrote {out}, with the lessons and {released}.")
+    names = assignments_to_hand_out(course, assignment or ())
+    for name in names:
+        if current_edition(course, name) is None:
+            with _changing():
+                release(course, name)
+            console.show_released_again(name)
+    write_handout(course, out, names)
+    print(f"Wrote {out}, with the lessons and {', '.join(names) or 'no assignment yet'}.")
+    if gone := sorted({*course.assignments("release")} - {*course.assignments()}):
+        print(f"Left out, as no master has that name now: {', '.join(gone)}.")
 
 
 @app.command()
@@ -124,18 +200,21 @@ def grade(
     assignment: Assignment,
     jobs: Annotated[int | None, typer.Option(min=1, help="Notebooks to run at once.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Regrade unchanged work too.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say whose scores would change, and write nothing.")
+    ] = False,
     no_sandbox: Annotated[
         bool, typer.Option("--no-sandbox", help="Run students' code with all your rights.")
     ] = False,
 ) -> None:
-    """Repair, run and score each submission, into nbgrader's gradebook."""
+    """Repair, run and score each submission, into nbgrader's gradebook. Lists changed scores."""
     from autograde.sandbox.launcher import Launcher
 
     with Launcher() as launcher:
         from autograde.grading.batch import grade
 
-        course = _here()
-        with course.exclusively(), console.progress_bar("Grading") as progress:
+        rehearsal = _here().rehearsal("release", "autograded", copied=True) if dry_run else None
+        with rehearsal or _changing() as course, console.progress_bar("Grading") as progress:
             batch = grade(
                 course,
                 assignment,
@@ -144,9 +223,14 @@ def grade(
                 force=force,
                 sandbox=not no_sandbox,
                 progress=progress,
+                announce=console.show_change,
             )
+    if batch.released_again and not dry_run:
+        console.show_released_again(assignment)
     console.show_batch(batch)
-    if any(result.status == "checker-fault" for result in batch.results.values()):
+    if dry_run:
+        print("This was a dry run: nothing was written.")
+    if any(result.status == Status.CHECKER_FAULT for result in batch.results.values()):
         raise UserError("The grader had a fault of its own, named above; mend it and grade again.")
 
 

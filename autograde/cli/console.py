@@ -1,6 +1,7 @@
 """What the commands print. Names come from students, so nothing is read as markup."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +12,10 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 from rich.text import Text
 
+from autograde.gradebook.status import Status
+
 if TYPE_CHECKING:
+    from autograde.course.upgrade import Upgraded
     from autograde.grading.batch import Batch
     from autograde.lms.collect import Collected
     from autograde.pages.report import Report
@@ -28,7 +32,12 @@ def _printable(text: str) -> str:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as bar:
+    with Progress(
+        *columns,
+        console=Console(stderr=True),
+        refresh_per_second=4,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
         task = bar.add_task(label, total=None, visible=False)
         yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)
 
@@ -53,14 +62,39 @@ def show_collected(found: "Collected") -> None:
         say(f"Not placed: {line}.")
 
 
+def show_upgraded(done: "Upgraded") -> None:
+    _list("Replaced", done.replaced)
+    _list("Added", done.added)
+    _list("Left as you changed them; the stock versions are in stock-updates/", done.edited)
+    for name, files in done.held.items():
+        say(
+            f"Left {name} as it is, since it is released or partly yours; "
+            f"`mlcourse upgrade {name}` would bring in {', '.join(files)}."
+        )
+    if done.replaced or done.added:
+        say("Now run `mlcourse verify`, and `mlcourse grade --dry-run` on what is already graded.")
+    elif not (done.edited or done.held):
+        say("The course has every correction already.")
+
+
+def show_released_again(assignment: str) -> None:
+    say(f"Released {assignment} again, as it had changed since its last release.")
+
+
+def show_change(student: str, change: str) -> None:
+    say(f"Score changed for {student}: {change}")
+
+
 def show_batch(batch: "Batch") -> None:
     counts = Counter(result.status for result in batch.results.values())
-    failed = counts.total() - counts["graded"]
-    say(f"Graded {counts['graded']}; {failed} without a score; {batch.unchanged} unchanged.")
+    failed = counts.total() - counts[Status.GRADED]
+    say(f"Graded {counts[Status.GRADED]}; {failed} without a score; {batch.unchanged} unchanged.")
+    if batch.changes:
+        say(f"Scores that changed, as listed above: {len(batch.changes)}.")
     for student, result in sorted(batch.results.items()):
-        if result.status != "graded":
+        if result.status != Status.GRADED:
             say(f"  {student}: {result.status}. {result.cause}")
-    doubtful = [s for s, r in batch.results.items() if any(x.doubtful for x in r.repairs)]
+    doubtful = [s for s, r in batch.results.items() if any(x.doubtful for x in r.notes)]
     _list("Repaired in doubt, and flagged in formgrader", sorted(doubtful))
     _list(
         "Warning: the model answers fail these tests here. Do they need the network, another "
@@ -85,7 +119,7 @@ def show_scores(report: "Report") -> None:
             one.student.id,
             one.status,
             "" if one.score is None else f"{one.score:.1f}",
-            len(one.repairs),
+            len(one.notes),
         )
         for one in report.everyone
     ]

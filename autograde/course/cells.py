@@ -1,18 +1,109 @@
-"""Recognise the test cells that hold one of our checks."""
+"""What the cells of an assignment mean: which hold a check, and which answers each one grades."""
 
+import hashlib
 import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
+import nbformat
 from nbformat import NotebookNode
 from nbgrader import utils
 
+from autograde.errors import UserError
+
 HIDDEN_IMPORT = "from autograde.kernel import check"
+STATEMENT, TEST = "-statement", "-test"  # after an exercise's id, in the ids of its cells
 _CALL = re.compile(r"""^check\(\s*["'](\w+)["'].*\)[ \t]*(#.*)?$""", re.MULTILINE)
+_ANY_CALL = re.compile(r"""(?<![\w.])check\(\s*(?:name\s*=\s*)?["']([^"']*)["']""")
+
+
+@dataclass(frozen=True)
+class GradedCell:
+    notebook: str
+    grade_id: str
+    max_points: float
+    by_hand: bool  # a written answer or a task
+    answers: tuple[str, ...]  # the grade ids of the answer cells that it grades
+
+    @property
+    def key(self) -> str:
+        return f"{self.notebook}/{self.grade_id}"
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """One of the instructor's own."""
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        raise UserError(f"{path} is not a whole notebook; restore it, or remove it.") from None
+
+
+def grade_id(cell: NotebookNode) -> str:
+    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+
+
+def graded_cells(notebook: str, cells: Iterable[NotebookNode]) -> list[GradedCell]:
+    """A test grades the answers since the last test or, if there are none, the same as that one."""
+    found = []
+    answers: tuple[str, ...] = ()
+    are_tested = False
+    for cell in cells:
+        by_hand = utils.is_solution(cell) or utils.is_task(cell)
+        if utils.is_grade(cell) or utils.is_task(cell):
+            points = float(cell.metadata.nbgrader.get("points", 0))
+            own = (grade_id(cell),) if by_hand else answers
+            found.append(GradedCell(notebook, grade_id(cell), points, by_hand, own))
+            are_tested = are_tested or not by_hand
+        elif by_hand:
+            answers, are_tested = (*(() if are_tested else answers), grade_id(cell)), False
+    return found
+
+
+def by_exercise(cells: Sequence[GradedCell]) -> dict[str, GradedCell]:
+    """Under the names that reports use."""
+    names = [cell.grade_id.removesuffix(TEST) for cell in cells]
+    counts = Counter(names)
+    return {n if counts[n] == 1 else cell.key: cell for n, cell in zip(names, cells, strict=True)}
+
+
+def answer_digests(notebook: str, cells: Sequence[NotebookNode]) -> dict[str, str]:
+    """For each graded cell's key, what tells whether a mark on it was for these answers."""
+    words = {grade_id(cell): " ".join(cell.source.split()) for cell in cells}
+    return {
+        cell.key: hashlib.sha256(
+            "\0".join(map(words.__getitem__, cell.answers)).encode()
+        ).hexdigest()[:16]
+        for cell in graded_cells(notebook, cells)
+    }
+
+
+def named_in_checks(source: str) -> list[str]:
+    code = re.sub(r"(?m)#.*", "", source)
+    return list(dict.fromkeys(_ANY_CALL.findall(code)))
 
 
 def checked_exercise(cell: NotebookNode) -> str | None:
     """The id of the exercise that a cell checks, given the cell with its hidden region."""
-    call = _CALL.search(cell.source)
-    return call[1] if call and utils.is_grade(cell) and HIDDEN_IMPORT in cell.source else None
+    if not (utils.is_grade(cell) and HIDDEN_IMPORT in cell.source):
+        return None
+    names, call = named_in_checks(cell.source), _CALL.search(cell.source)
+    if len(names) > 1:
+        raise UserError(
+            f"The cell {grade_id(cell)!r} checks both {names[0]!r} and {names[1]!r}; give each "
+            "check a test cell of its own."
+        )
+    if call is None:
+        raise UserError(
+            f"The cell {grade_id(cell)!r} imports check but has no line that is only a call; end "
+            'it with check("the_exercise").'
+        )
+    return call[1]
+
+
+def checked_exercises(cells: Iterable[NotebookNode]) -> list[str]:
+    return list(filter(None, map(checked_exercise, cells)))
 
 
 def without_check(source: str) -> str:

@@ -1,23 +1,28 @@
 """A course directory: nbgrader's settings, folders and gradebook."""
 
+import copy
 import fnmatch
 import os
+import shutil
 import sysconfig
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
 from jupyter_core.paths import jupyter_config_path
-from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy.exc import DatabaseError
 from traitlets.config import Application, Config
 
 from autograde.course.stock import CONFIG_FILE
 from autograde.errors import UserError
 from autograde.files import LEFT_BEHIND
+from autograde.gradebook import connection
+from autograde.gradebook.connection import Database, Gradebook
+
+TITLE = "From scores to probabilities"  # for a course whose settings give none
 
 
 @dataclass(frozen=True)
@@ -29,17 +34,26 @@ class Course:
     def root(self) -> Path:
         return Path(self.directory.root)
 
+    @property
+    def title(self) -> str:
+        return str(self.config.Course.get("title", TITLE))
+
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
         """`step` is source, release, submitted, autograded or feedback."""
         name = getattr(self.directory, f"{step}_directory")
-        return Path(self.directory.format_path(name, student, assignment))
+        return self.root / self.directory.format_path(name, student, assignment)
+
+    def notebooks(self, step: str, assignment: str, student: str = ".") -> list[Path]:
+        return sorted(self.folder(step, assignment, student).glob("[!.]*.ipynb"))
+
+    def masters(self, assignment: str) -> list[Path]:
+        return self.notebooks("source", assignment)
 
     def assignments(self, step: str = "source") -> list[str]:
-        found = self._matches(self.folder(step, "*"))
-        return [name for name, folder in found.items() if any(folder.glob("*.ipynb"))]
+        return [name for name in _matches(self.folder(step, "*")) if self.notebooks(step, name)]
 
     def submitters(self, assignment: str) -> list[str]:
-        return list(self._matches(self.folder("submitted", assignment, "*")))
+        return _matches(self.folder("submitted", assignment, "*"))
 
     def require(self, assignment: str) -> None:
         known = sorted({*self.assignments(), *self.assignments("release")})
@@ -51,9 +65,14 @@ class Course:
     def released(self, assignment: str) -> list[Path]:
         """The student versions of an assignment's notebooks."""
         self.require(assignment)
-        if notebooks := sorted(self.folder("release", assignment).glob("*.ipynb")):
+        if notebooks := self.notebooks("release", assignment):
             return notebooks
         raise UserError(f"{assignment} is not released yet; run `mlcourse release {assignment}`.")
+
+    def supporting_files(self, assignment: str) -> dict[Path, Path]:
+        """What lies beside an assignment's masters, by its path there."""
+        folder = self.folder("source", assignment)
+        return {p.relative_to(folder): p for p in self.files_in(folder) if p.suffix != ".ipynb"}
 
     def files_in(self, folder: Path) -> list[Path]:
         """The instructor's files below a folder, as nbgrader sees them: hidden ones too."""
@@ -68,28 +87,35 @@ class Course:
             )
         ]
 
-    def _matches(self, pattern: Path) -> dict[str, Path]:
-        """The folders that fit a path with one part `*`, by what stands in that part."""
-        place = next(i for i, part in enumerate(pattern.parts) if part == "*")
-        found = sorted(Path(*pattern.parts[:place]).glob(str(Path(*pattern.parts[place:]))))
-        return {p.parts[place]: p for p in found if p.is_dir() and p.parts[place][0] != "."}
+    def gradebook(self) -> AbstractContextManager[Gradebook]:
+        """For a command that writes. Opening it makes it, if need be."""
+        return connection.writing(self.directory.db_url, self.directory.course_id)
+
+    def reading(self) -> AbstractContextManager[Database]:
+        """The gradebook, for a command that only reads."""
+        return connection.reading(self.directory.db_url)
+
+    def with_settings(self, **settings: str) -> "Course":
+        """The same course, with some of its `CourseDirectory` settings replaced."""
+        config = copy.deepcopy(self.config)
+        config.CourseDirectory.update(settings)
+        return Course(config, CourseDirectory(config=config))
 
     @contextmanager
-    def gradebook(self) -> Iterator[Gradebook]:
-        course_id = self.directory.course_id or "default_course"
-        try:
-            with Gradebook(self.directory.db_url, course_id) as gradebook:
-                yield gradebook
-        except DatabaseError as error:
-            if "locked" in str(error.orig):
-                raise UserError(
-                    "The gradebook is locked by another program; close it or let it finish, and "
-                    "run this again."
-                ) from None
-            raise UserError(
-                f"The gradebook cannot be used ({error.orig}); restore it from a backup or, if "
-                "nbgrader was upgraded, run `nbgrader db upgrade`."
-            ) from None
+    def rehearsal(self, *steps: str, copied: bool) -> Iterator["Course"]:
+        """This course, with a scratch gradebook and scratch folders for these steps.
+
+        They begin as copies of the real ones, or else empty.
+        """
+        with tempfile.TemporaryDirectory(prefix="mlcourse-") as scratch:
+            gradebook = Path(scratch, "gradebook.db")
+            folders = {f"{step}_directory": str(Path(scratch, step)) for step in steps}
+            if copied:
+                connection.copy_to(self.directory.db_url, gradebook)
+                for setting, copy_of in folders.items():
+                    if (real := self.root / getattr(self.directory, setting)).is_dir():
+                        shutil.copytree(real, copy_of)
+            yield self.with_settings(db_url=connection.url_of(gradebook), **folders)
 
     @contextmanager
     def exclusively(self) -> Iterator[None]:
@@ -101,6 +127,13 @@ class Course:
             raise UserError(
                 "Another mlcourse command is changing this course; wait for it to finish."
             ) from None
+
+
+def _matches(pattern: Path) -> list[str]:
+    """Of the folders that fit a path with one part `*`, what stands in that part."""
+    place = pattern.parts.index("*")
+    above, below = Path(*pattern.parts[:place]), Path(*pattern.parts[place + 1 :])
+    return sorted(path.name for path in above.glob("[!.]*") if (path / below).is_dir())
 
 
 def open_course(folder: Path) -> Course:
@@ -117,6 +150,10 @@ def open_course(folder: Path) -> Course:
         if root != folder:
             reader.load_config_file(CONFIG_FILE, str(root))
         reader.config.CourseDirectory.root = str(root.resolve())
+        if "db_url" not in reader.config.CourseDirectory:  # nbgrader's own trips over ? and %
+            reader.config.CourseDirectory.db_url = connection.url_of(
+                root.resolve() / "gradebook.db"
+            )
         course = Course(reader.config, CourseDirectory(config=reader.config))
     except Exception as error:  # the file is a program, and may raise anything
         raise UserError(f"{CONFIG_FILE} has an error ({error}); correct it.") from None

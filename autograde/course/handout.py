@@ -2,40 +2,55 @@
 
 import io
 import itertools
+import re
 import tempfile
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 
 import coursekit
+from autograde.course.cells import read_notebook
 from autograde.course.create import init_course
 from autograde.course.directory import Course, open_course
 from autograde.course.release import release
+from autograde.course.wording import fill, relinked
 from autograde.errors import UserError
 from autograde.files import files_in, write_whole
 
 FIRST_PAGE = "lessons/00_start_here.ipynb"
 
 
-def handout_contents(course: Course) -> dict[str, bytes]:
-    """Each file of the hand-out, by its path there."""
+def assignments_to_hand_out(course: Course, named: Sequence[str] = ()) -> list[str]:
+    """Those named or else all that are released, but for any whose master has been removed."""
+    for name in named:
+        course.released(name)
+        if not course.masters(name):
+            raise UserError(
+                f"{name} has no master now; choose from {', '.join(course.assignments())}."
+            )
+    released = [name for name in course.assignments("release") if course.masters(name)]
+    return list(dict.fromkeys(named)) or released
+
+
+def handout_contents(course: Course, assignments: Sequence[str]) -> dict[str, bytes]:
+    """Each file of the hand-out, by its path there. The releases must be up to date."""
     folders = {"": Path(__file__).with_name("handout_files")}
     folders["coursekit"] = Path(coursekit.__file__).parent
-    for assignment in course.assignments("release"):
-        folders[f"assignments/{assignment}"] = course.folder("release", assignment)
+    folders |= {f"assignments/{name}": course.folder("release", name) for name in assignments}
     contents = {
         Path(prefix, path.relative_to(folder)).as_posix(): path.read_bytes()
         for prefix, folder in folders.items()
-        for path in files_in(folder)
+        for path in course.files_in(folder)
     }
-    for path in sorted((course.root / "lessons").glob("[!.]*.ipynb")):
-        contents[f"lessons/{path.name}"] = _student_lesson(path)
-    return contents
+    contents["README.md"] = fill(contents["README.md"].decode(), {"course": course.title}).encode()
+    return contents | _lessons(course)
 
 
-def write_handout(course: Course, out: Path) -> None:
-    contents = handout_contents(course)
+def write_handout(course: Course, out: Path, assignments: Sequence[str]) -> None:
+    contents = handout_contents(course, assignments)
     if out.suffix.lower() == ".zip":
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -56,7 +71,7 @@ def prepare_workspace(folder: Path) -> None:
         course = open_course(Path(scratch))
         for assignment in course.assignments():
             release(course, assignment)
-        _add_missing(folder, handout_contents(course))
+        _add_missing(folder, handout_contents(course, course.assignments()))
 
 
 def _add_missing(folder: Path, contents: dict[str, bytes]) -> None:
@@ -65,12 +80,31 @@ def _add_missing(folder: Path, contents: dict[str, bytes]) -> None:
             write_whole(folder / name, data)
 
 
-def _student_lesson(path: Path) -> bytes:
-    lesson = nbformat.read(path, as_version=4)
+def _lessons(course: Course) -> dict[str, bytes]:
+    """The lessons, and those files beside them that one of them names, such as a picture."""
+    folder = course.root / "lessons"
+    lessons = {
+        path.name: _for_students(course, path) for path in sorted(folder.glob("[!.]*.ipynb"))
+    }
+    text = unquote("\n".join(cell.source for lesson in lessons.values() for cell in lesson.cells))
+    others = {path.relative_to(folder).as_posix(): path for path in files_in(folder)}
+    contents = {
+        name: path.read_bytes()
+        for name, path in others.items()
+        if path.suffix != ".ipynb" and re.search(rf"""["'(/]{re.escape(name)}["') ]""", text)
+    }
+    contents |= {name: nbformat.writes(lesson).encode() for name, lesson in lessons.items()}
+    return {f"lessons/{name}": data for name, data in contents.items()}
+
+
+def _for_students(course: Course, path: Path) -> nbformat.NotebookNode:
+    lesson = read_notebook(path)
     lesson.cells = [c for c in lesson.cells if "reference" not in c.metadata.get("tags", [])]
     for cell in lesson.cells:
-        cell.source = cell.source.replace("](../source/", "](../assignments/")
+        if cell.cell_type == "markdown":
+            text = relinked(course, fill(cell.source, {"course": course.title}))
+            cell.source = text.replace("](../source/", "](../assignments/")
     for question, cell in itertools.pairwise(lesson.cells):
         if "**Predict, then run.**" in question.source and cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None  # they would give the answer away
-    return nbformat.writes(lesson).encode()
+    return lesson

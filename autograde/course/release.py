@@ -1,16 +1,17 @@
 """Make the student versions of an assignment."""
 
-import copy
-import hashlib
+import contextlib
 import logging
+import os
+import re
 import shutil
 import sys
 import tempfile
-from pathlib import Path
 
-import nbformat
+from nbgrader.coursedir import CourseDirectory
 
 from autograde.course.directory import Course
+from autograde.course.edition import current_edition, edition
 from autograde.errors import UserError
 
 
@@ -18,23 +19,25 @@ def release(course: Course, assignment: str) -> None:
     """Run nbgrader's generate_assignment. If it fails, the release that there was is untouched."""
     # These take a second to import, and grading seldom needs them.
     from nbgrader.converters import GenerateAssignment, NbGraderException
-    from nbgrader.coursedir import CourseDirectory
 
     course.require(assignment)
+    if not course.masters(assignment):
+        raise UserError(f"{assignment} has no master to release; put it back under source/.")
+    edition(course, assignment)  # a fault in a master or a declaration stops this at once
     with course.gradebook() as gradebook:
         gradebook.update_or_create_assignment(assignment)
-    config = copy.deepcopy(course.config)
     failures = _Failures()
     log = logging.Logger("nbgrader", logging.ERROR)
     log.addHandler(failures)
-    with tempfile.TemporaryDirectory(dir=course.root, prefix=".release-") as draft:
-        config.CourseDirectory.release_directory = Path(draft).name
-        config.CourseDirectory.assignment_id = assignment
-        drafted = Course(config, CourseDirectory(config=config))
-        converter = GenerateAssignment(drafted.directory, config=config, log=log)
+    beside = (course.root / course.directory.release_directory).parent
+    with tempfile.TemporaryDirectory(dir=beside, prefix=".release-") as draft:
+        drafted = course.with_settings(release_directory=draft, assignment_id=assignment)
+        directory = _FromRoot(config=drafted.config)
+        converter = GenerateAssignment(directory, config=drafted.config, log=log)
         converter.preprocessors = _admitting_changes(converter.preprocessors)
         try:
-            converter.start()
+            with contextlib.chdir(course.root):
+                converter.start()
         except NbGraderException:
             raise UserError(f"{assignment} was not released: {failures.cause}") from None
         target = course.folder("release", assignment)
@@ -42,15 +45,12 @@ def release(course: Course, assignment: str) -> None:
         shutil.move(drafted.folder("release", assignment), target)
 
 
-def release_is_stale(course: Course, assignment: str) -> bool:
-    """Whether a master has changed since we released it."""
-    for path in course.released(assignment):
-        stamp = nbformat.read(path, as_version=4).metadata.get("mlcourse")
-        master = course.folder("source", assignment) / path.name
-        now = master.exists() and hashlib.sha256(master.read_bytes()).hexdigest()
-        if stamp and now and stamp["master"] != now:
-            return True
-    return False
+def release_if_stale(course: Course, assignment: str) -> bool:
+    """Bring a release up to date. Returns whether it was behind."""
+    course.released(assignment)
+    if is_stale := current_edition(course, assignment) is None:
+        release(course, assignment)
+    return is_stale
 
 
 def _admitting_changes(steps: list) -> list:
@@ -61,6 +61,17 @@ def _admitting_changes(steps: list) -> list:
         return steps
     place = steps.index(SaveCells)
     return [*steps[:place], "autograde.course.preprocessors.AdmitChangedCells", *steps[place:]]
+
+
+class _FromRoot(CourseDirectory):
+    """nbgrader takes paths for patterns, and so misreads a root such as `ML [2027]`."""
+
+    def format_path(
+        self, nbgrader_step: str, student_id: str, assignment_id: str, escape: bool = False
+    ) -> str:
+        root = re.escape(self.root + os.sep) if escape else self.root + os.sep
+        path = super().format_path(nbgrader_step, student_id, assignment_id, escape)
+        return path.removeprefix(root)
 
 
 class _Failures(logging.Handler):

@@ -1,72 +1,71 @@
-"""What grading found out about one submission, apart from scores, which only the gradebook holds.
+"""What grading found out about each submission, in the one table that we add to the gradebook.
 
-It is kept beside the autograded notebooks.
+It lies there so that it is written, backed up and restored together with the scores that it
+describes, and so that no command of nbgrader's deletes it.
 """
 
-import dataclasses
 import json
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import asdict, dataclass, field
+
+from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, inspect, select
 
 from autograde.errors import UserError
-from autograde.files import write_whole
+from autograde.gradebook.connection import Database
+from autograde.gradebook.status import Status
 from autograde.repair.note import Note
+from coursekit.checks.verdict import Verdict
 
-RESULT_FILE = "mlcourse.json"
-FORMAT = 1
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Why a test cell lost points. It is safe to show to the student."""
-
-    problem: str = ""
-    mistake: str | None = None
-    hint: str = ""
-
-
-@dataclass(frozen=True)
-class Mark:
-    """A marker's work on one cell."""
-
-    score: float | None = None
-    extra_credit: float | None = None
-    comment: str | None = None
-    needs_review: bool = False
+FORMAT = 2
+RESULTS = Table(
+    "mlcourse_result",
+    MetaData(),
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("contents", Text, nullable=False),
+)
 
 
 @dataclass(frozen=True)
 class Result:
     """The dictionaries' keys are `notebook/grade_id`."""
 
-    status: str  # "graded", or one word for why not
-    cause: str = ""  # why not, as a sentence
+    status: Status
+    cause: str = ""  # why there is no score, as a sentence
     submission_digest: str = ""
-    tests_digest: str = ""
-    repairs: list[Note] = field(default_factory=list)
-    findings: dict[str, Finding] = field(default_factory=dict)
-    answer_digests: dict[str, str] = field(default_factory=dict)  # to see what has changed
-    # While a submission cannot be graded it is out of the gradebook, and these wait here.
-    held_marks: dict[str, Mark] = field(default_factory=dict)
-    held_extension_seconds: float | None = None
+    edition: str = ""
+    run_digest: str = ""  # of all else that could change a score: hidden cases, limits, the grader
+    notes: list[Note] = field(default_factory=list)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # where points were lost
+    answer_digests: dict[str, str] = field(default_factory=dict)  # which the marks were given for
+    # What was written in nbgrader's tables, to notice if another program writes over it.
+    automatic: dict[str, float | None] = field(default_factory=dict)
+    submitted_at: str = ""
 
 
-def write_result(folder: Path, result: Result) -> None:
-    contents = {"format": FORMAT} | dataclasses.asdict(result)
-    write_whole(folder / RESULT_FILE, json.dumps(contents, indent=1).encode())
+def read_results(db: Database, assignment: str, student: str | None = None) -> dict[str, Result]:
+    """By student."""
+    if not inspect(db.connection()).has_table(RESULTS.name):
+        return {}
+    query = select(RESULTS).where(RESULTS.c.assignment == assignment)
+    rows = db.execute(query.where(RESULTS.c.student == student) if student else query)
+    return {row.student: _from_json(row.contents) for row in rows}
 
 
-def read_result(folder: Path) -> Result | None:
-    path = folder / RESULT_FILE
-    if not path.exists():
-        return None
-    try:
-        contents = json.loads(path.read_bytes())
-        if contents.pop("format") != FORMAT:
-            raise UserError(f"{path} was written by a newer mlcourse; upgrade this one.")
-        contents["repairs"] = [Note(**repair) for repair in contents["repairs"]]
-        for key, kind in (("findings", Finding), ("held_marks", Mark)):
-            contents[key] = {cell: kind(**fields) for cell, fields in contents[key].items()}
-        return Result(**contents)
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise UserError(f"{path} is damaged; delete it and grade again.") from None
+def make_room_for_results(db: Database) -> None:
+    RESULTS.create(db.connection(), checkfirst=True)
+
+
+def write_result(db: Database, assignment: str, student: str, result: Result) -> None:
+    contents = json.dumps({"format": FORMAT} | asdict(result))
+    db.execute(delete(RESULTS).filter_by(assignment=assignment, student=student))
+    db.execute(insert(RESULTS).values(assignment=assignment, student=student, contents=contents))
+
+
+def _from_json(text: str) -> Result:
+    fields = json.loads(text)
+    if fields.pop("format") != FORMAT:
+        raise UserError("The gradebook was written by a newer mlcourse; upgrade this one.")
+    fields["status"] = Status(fields["status"])
+    fields["notes"] = [Note(**note) for note in fields["notes"]]
+    fields["verdicts"] = {key: Verdict(**one) for key, one in fields["verdicts"].items()}
+    return Result(**fields)

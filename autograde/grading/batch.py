@@ -1,7 +1,6 @@
 """Grade a whole class. Threads only wait for workers; all else happens on the calling thread."""
 
 import fnmatch
-import hashlib
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -9,34 +8,35 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlalchemy.exc import DatabaseError
-from traitlets import TraitError
-
+from autograde import __version__
+from autograde.course.declarations import FOLDER
 from autograde.course.directory import Course
+from autograde.course.edition import edition
+from autograde.course.release import release_if_stale
 from autograde.errors import Ungradable, UserError
-from autograde.files import digest_of, files_in
+from autograde.files import digest_of, short_digest
+from autograde.gradebook.connection import DatabaseError, file_of
 from autograde.gradebook.results import Result
 from autograde.gradebook.store import Store
-from autograde.grading.assignment import Assignment, load_assignment
+from autograde.grading.assignment import Assignment, limits_of, load_assignment
 from autograde.grading.recorder import Recorder
 from autograde.grading.scoring import Responses, Scored, score, steps_of
 from autograde.grading.submission import Submission, read_cells, read_submission
+from autograde.grading.unrecorded import adopt_version_1
 from autograde.grading.workers import Workers
-from autograde.late import update_penalties
 from autograde.repair.note import Note
 from autograde.repair.rebuild import rebuild
 from autograde.sandbox.access import readable_paths
 from autograde.sandbox.launcher import Launcher
-from autograde.sandbox.limits import Limits
 from autograde.sandbox.session import Runner
-
-STOCK_CELL_SECONDS = 30
 
 
 @dataclass
 class Batch:
     results: dict[str, Result] = field(default_factory=dict)
+    changes: dict[str, str] = field(default_factory=dict)  # to the scores that students had
     unchanged: int = 0
+    released_again: bool = False
     suspect_tests: list[str] = field(default_factory=list)  # which the model answers fail
 
 
@@ -49,24 +49,29 @@ def grade(
     force: bool = False,
     sandbox: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    announce: Callable[[str, str], None] = lambda student, change: None,
 ) -> Batch:
+    """Each change of score is announced as it is made, so that an interrupted run hides none."""
+    course.released(name)
+    students = _students(course, name)
+    adopt_version_1(course)
+    batch = Batch(released_again=release_if_stale(course, name))
     assignment = load_assignment(course, name)
-    limits = _limits(course, assignment)
+    limits = limits_of(course, assignment)
     readable = readable_paths(_private(course)) if sandbox else None
     runner = Workers(Runner(launcher, limits, readable), course.root)
-    students = _students(course, name)
-    tests_digest = hashlib.sha256(f"{assignment.digest}{limits.as_dict()}".encode()).hexdigest()
+    run_digest = short_digest([assignment.digest, limits.as_dict(), __version__])
     with course.gradebook() as gradebook, closing(runner):
-        recorder = Recorder(course, name, tests_digest, Store(gradebook, name))
+        recorder = Recorder(course, Store(gradebook, name), edition(course, name), run_digest)
         digests = {s: digest_of(course.folder("submitted", name, s)) for s in students}
         due = {s: d for s, d in digests.items() if force or not recorder.is_current(s, d)}
-        batch = Batch(unchanged=len(students) - len(due))
+        batch.unchanged = len(students) - len(due)
         if due:
             batch.suspect_tests = _failed_by_model_answers(course, assignment, runner)
-            grader = _Grader(assignment, runner, recorder, due, batch)
+            grader = _Grader(assignment, runner, recorder, due, batch, announce)
             for _ in grader.run(jobs or _default_jobs()):
                 progress(len(batch.results), len(due))
-        update_penalties(course, gradebook, name)
+        recorder.finish()
     return batch
 
 
@@ -77,6 +82,7 @@ class _Grader:
     recorder: Recorder
     digests: dict[str, str]  # of each submission that is to be graded
     batch: Batch
+    announce: Callable[[str, str], None]
 
     def run(self, jobs: int) -> Iterator[None]:
         running: dict[Future[list[Responses]], tuple[str, Submission]] = {}
@@ -108,8 +114,13 @@ class _Grader:
     def _record(self, student: str, work: Submission, scored: list[Scored]) -> None:
         for key in sorted(set(_failed_tests(scored)) & set(self.batch.suspect_tests)):
             work.repairs.append(Note(f"`{key}` lost points, but so does the model answer.", True))
-        result = self.recorder.graded(student, self.digests[student], work, scored)
+        self._tell(student, self.recorder.graded(student, self.digests[student], work, scored))
+
+    def _tell(self, student: str, result: Result) -> None:
         self.batch.results[student] = result
+        if change := self.recorder.change(student, result):
+            self.batch.changes[student] = change
+            self.announce(student, change)
 
     @contextmanager
     def _containing(self, student: str) -> Iterator[None]:
@@ -125,7 +136,7 @@ class _Grader:
             failure = Ungradable(
                 "checker-fault", f"The fault is the grader's, not the student's: {error!r:.300}"
             )
-        self.batch.results[student] = self.recorder.failed(student, self.digests[student], failure)
+        self._tell(student, self.recorder.failed(student, self.digests[student], failure))
 
 
 def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Workers) -> list[str]:
@@ -138,8 +149,7 @@ def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Wor
                 work = rebuild(read_cells(master, runner.limits), template)
                 for place in work.places:  # its tests differ from the release, but are no answers
                     place.before.clear()
-                files = {path.relative_to(master.parent): path for path in files_in(master.parent)}
-                files = {name: path for name, path in files.items() if name.suffix != ".ipynb"}
+                files = course.supporting_files(assignment.name)
                 scored.append(score(work, runner.run(steps_of(work), files)))
             except Ungradable as error:
                 raise UserError(f"The master cannot be run; raise its limit. {error}") from None
@@ -147,32 +157,14 @@ def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Wor
 
 
 def _failed_tests(scored: list[Scored]) -> list[str]:
-    return [f"{notebook.name}/{cell}" for notebook in scored for cell in notebook.findings]
-
-
-def _limits(course: Course, assignment: Assignment) -> Limits:
-    try:
-        limits = Limits(config=course.config)
-    except TraitError as error:
-        raise UserError(f"Correct c.Limits in nbgrader_config.py: {error}") from None
-    is_ours = any(slot.check for template in assignment.templates for slot in template.slots)
-    if not is_ours and "cell_seconds" not in course.config.Limits:
-        # An instructor's own assignment gets the time that nbgrader would have given it.
-        settings = {**course.config.ExecutePreprocessor, **course.config.Execute}
-        seconds = settings.get("timeout", STOCK_CELL_SECONDS)
-        limits.cell_seconds = seconds if seconds and seconds > 0 else limits.notebook_seconds
-    return limits
+    return [f"{notebook.name}/{cell}" for notebook in scored for cell in notebook.verdicts]
 
 
 def _private(course: Course) -> list[Path]:
     steps = ("source", "release", "submitted", "autograded", "feedback")
     folders = [course.root / getattr(course.directory, f"{step}_directory") for step in steps]
-    return [
-        course.root,
-        course.root / "exercises",
-        *folders,
-        Path(course.directory.db_url.removeprefix("sqlite:///")),
-    ]
+    gradebook = file_of(course.directory.db_url) or course.root
+    return [course.root, course.root / FOLDER, gradebook, *folders]
 
 
 def _students(course: Course, name: str) -> list[str]:

@@ -1,114 +1,145 @@
-"""Record each submission's outcome, in an order that is safe to interrupt at any moment."""
+"""Record each submission's outcome, in an order that is safe to interrupt at any moment.
 
-import dataclasses
+Its files are written first. Its points and its result then go in as one transaction.
+"""
+
+import errno
 import json
 import shutil
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
-import nbformat
-from nbgrader import utils
-
+from autograde.course.cells import answer_digests
 from autograde.course.directory import Course
-from autograde.errors import Ungradable
+from autograde.course.edition import FORMAT, STAMP
+from autograde.errors import DISK_FULL, Ungradable, UserError
 from autograde.files import write_whole
-from autograde.gradebook.results import RESULT_FILE, Result, read_result, write_result
+from autograde.gradebook.penalties import late_policy
+from autograde.gradebook.results import Result, read_results
+from autograde.gradebook.sheets import Sheet, read_sheets
+from autograde.gradebook.status import Status
 from autograde.gradebook.store import Store
-from autograde.grading.scoring import Scored, digest
+from autograde.grading.changes import Score, describe_change, score_of
+from autograde.grading.scoring import Scored
+from autograde.grading.standing import is_untouched
 from autograde.grading.submission import Submission
+from autograde.grading.unrecorded import Evidence
 from autograde.pages.defuse import defuse
 from autograde.sandbox.session import copy_files
 
-RETRIED = ("interrupted", "checker-fault", "too-slow")
-INTERRUPTED = {"status": "interrupted", "cause": "Grading was interrupted; run it again."}
+OURS = ".mlcourse"  # in an autograded folder that is whole, until nbgrader writes it again
+RETRIED = (Status.UNGRADED, Status.CHECKER_FAULT, Status.TOO_SLOW)
 
 
-@dataclass(frozen=True)
 class Recorder:
-    course: Course
-    assignment: str
-    tests_digest: str
-    store: Store
+    def __init__(self, course: Course, store: Store, edition: str, run_digest: str) -> None:
+        self.course, self.store = course, store
+        self._blank = Result(Status.UNGRADED, edition=edition, run_digest=run_digest)
+        self._policy = late_policy(course.config)
+        self._evidence = Evidence(course, store.assignment)
+        # As they were before this run.
+        self._results = read_results(store.db, store.assignment)
+        self._sheets = read_sheets(store.db, store.assignment)
 
     def is_current(self, student: str, submission_digest: str) -> bool:
-        result = self._previous(student)
-        digests = (result.submission_digest, result.tests_digest)
-        return (
-            digests == (submission_digest, self.tests_digest)
-            and result.status not in RETRIED
-            and (result.status == "graded") == (student in self.store.submissions)
-        )
+        result, sheet = self._results.get(student), self._sheets.get(student)
+        now = (submission_digest, self._blank.edition, self._blank.run_digest)
+        if result is None or (result.submission_digest, result.edition, result.run_digest) != now:
+            return False
+        if result.status != Status.GRADED:
+            return result.status not in RETRIED and not (sheet and sheet.has_points)
+        return is_untouched(result, sheet) and (self._folder(student) / OURS).exists()
 
     def graded(
         self, student: str, submission_digest: str, submission: Submission, scored: list[Scored]
     ) -> Result:
-        previous = self._previous(student)
-        digests = {f"{s.name}/{cell}": value for s in scored for cell, value in s.digests.items()}
-        before = previous.answer_digests or self._digests_from_notebooks(student)
+        digests = {
+            key: digest
+            for one in scored
+            for key, digest in answer_digests(one.name, one.notebook.cells).items()
+        }
+        before = self._answers_before(student)
         changed = {key for key in digests if before.get(key, digests[key]) != digests[key]}
-        is_new = submission_digest != previous.submission_digest or previous.status != "graded"
-        flag = any(repair.doubtful for repair in submission.repairs) if is_new else None
-        self.store.save(student, submission.timestamp, scored, previous, changed, flag)
+        self._write_files(student, submission, scored)
 
-        folder = self._begin(student, dataclasses.replace(previous, answer_digests=before))
-        copy_files(submission.files, folder)
-        for notebook in scored:
-            defuse(notebook.notebook)
-            write_whole(folder / f"{notebook.name}.ipynb", json.dumps(notebook.notebook).encode())
-        findings = {f"{s.name}/{cell}": value for s in scored for cell, value in s.findings.items()}
-        result = Result(
-            "graded",
-            "",
-            submission_digest,
-            self.tests_digest,
-            submission.repairs,
-            findings,
-            digests,
+        points = {f"{s.name}/{cell}": value for s in scored for cell, value in s.points.items()}
+        automatic = self.store.save_points(student, points, changed)
+        # A doubt is raised in formgrader once, so that a flag which a marker has cleared stays so.
+        old = self._results.get(student, self._blank)
+        is_same = (old.submission_digest, old.notes) == (submission_digest, submission.repairs)
+        flag = None if is_same else any(note.doubtful for note in submission.repairs)
+        blank = {f"{s.name}/{cell}" for s in scored for cell in s.blank}
+        self.store.save_details(student, submission.timestamp, blank, flag)
+        result = replace(
+            self._blank,
+            status=Status.GRADED,
+            submission_digest=submission_digest,
+            notes=submission.repairs,
+            verdicts={f"{s.name}/{id}": why for s in scored for id, why in s.verdicts.items()},
+            answer_digests=digests,
+            automatic=automatic,
+            submitted_at=str(submission.timestamp),
         )
-        return self._finish(folder, result)
-
-    def failed(self, student: str, submission_digest: str, failure: Ungradable) -> Result:
-        previous = self._previous(student)
-        marks, extension = self.store.withdraw(student, previous)
-        result = Result(
-            failure.status,
-            failure.cause,
-            submission_digest,
-            self.tests_digest,
-            answer_digests=previous.answer_digests or self._digests_from_notebooks(student),
-            held_marks=marks,
-            held_extension_seconds=extension,
-        )
-        return self._finish(self._begin(student, result), result)
-
-    def _begin(self, student: str, kept: Result) -> Path:
-        """From here until `_finish`, the student has no score, and the next run starts again."""
-        folder = self._folder(student)
-        write_result(folder, dataclasses.replace(kept, **INTERRUPTED))  # type: ignore[arg-type]
-        for path in folder.iterdir():
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            elif path.name != RESULT_FILE:
-                path.unlink()
-        return folder
-
-    def _finish(self, folder: Path, result: Result) -> Result:
-        self.store.db.commit()
-        write_result(folder, result)
+        self.store.commit(student, result)
         return result
 
+    def failed(self, student: str, submission_digest: str, failure: Ungradable) -> Result:
+        result = replace(
+            self._blank,
+            status=Status(failure.status),
+            cause=failure.cause,
+            submission_digest=submission_digest,
+            answer_digests=self._answers_before(student),
+        )
+        self.store.withdraw(student)
+        self.store.commit(student, result)
+        shutil.rmtree(self._folder(student), ignore_errors=True)  # it is of other work
+        return result
+
+    def change(self, student: str, result: Result) -> str | None:
+        """How the result that was just recorded differs from what the student had."""
+        if (
+            before := self._score(student, self._results.get(student), self._sheets.get(student))
+        ) is None:
+            return None
+        sheet = read_sheets(self.store.db, self.store.assignment, student).get(student)
+        return describe_change(before, self._score(student, result, sheet))
+
+    def finish(self) -> None:
+        self.store.save_penalties(self._policy)
+
+    def _score(self, student: str, result: Result | None, sheet: Sheet | None) -> Score | None:
+        return score_of(result, sheet, self._policy.penalty(student, sheet) if sheet else 0.0)
+
+    def _answers_before(self, student: str) -> dict[str, str]:
+        if student in self._results:
+            return self._results[student].answer_digests
+        return self._evidence.answer_digests(student) if student in self._sheets else {}
+
+    def _write_files(self, student: str, submission: Submission, scored: list[Scored]) -> None:
+        folder = self._folder(student)
+        shutil.rmtree(folder, ignore_errors=True)
+        with _noticing_a_full_disk():
+            copy_files(submission.files, folder)
+            for one in scored:
+                defuse(one.notebook)
+                # It is no evidence by itself, as when an older gradebook has been restored.
+                one.notebook.metadata[STAMP] = {"format": FORMAT, "graded": "see the gradebook"}
+                write_whole(folder / f"{one.name}.ipynb", json.dumps(one.notebook).encode())
+            (folder / OURS).touch()
+
     def _folder(self, student: str) -> Path:
-        return self.course.folder("autograded", self.assignment, student)
+        return self.course.folder("autograded", self.store.assignment, student)
 
-    def _previous(self, student: str) -> Result:
-        return read_result(self._folder(student)) or Result("ungraded")
 
-    def _digests_from_notebooks(self, student: str) -> dict[str, str]:
-        """For work that `nbgrader autograde` graded, which keeps no result."""
-        return {
-            f"{path.stem}/{cell.metadata.nbgrader.grade_id}": digest([cell])
-            for path in self._folder(student).glob("*.ipynb")
-            if student in self.store.submissions and path.stem in self.store.notebooks
-            for cell in nbformat.read(path, as_version=4).cells
-            if utils.is_grade(cell) and utils.is_solution(cell)
-        }
+@contextmanager
+def _noticing_a_full_disk() -> Iterator[None]:
+    """It would fail every later submission too, so it stops the run."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise UserError(DISK_FULL) from None
+        raise

@@ -2,7 +2,6 @@
 
 import builtins
 import dataclasses
-import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,8 +9,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
-from autograde.course.cells import without_check
-from autograde.gradebook.results import Finding
+from autograde.course.cells import graded_cells, without_check
 from autograde.repair.code import inspect_code
 from autograde.repair.places import Place, Rebuilt
 from autograde.repair.recognise import Cell
@@ -31,8 +29,7 @@ class Scored:
     name: str
     notebook: NotebookNode
     points: dict[str, float | None] = field(default_factory=dict)  # None: for a person to mark
-    findings: dict[str, Finding] = field(default_factory=dict)
-    digests: dict[str, str] = field(default_factory=dict)  # of the answers behind each grade
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # where points were lost
     blank: set[str] = field(default_factory=set)
 
 
@@ -51,51 +48,42 @@ def steps_of(work: Rebuilt) -> list[Step]:
     return steps
 
 
-def score(work: Rebuilt, answers: Responses) -> Scored:
+def score(work: Rebuilt, responses: Responses) -> Scored:
     metadata = dict(work.template.metadata)
     notebook = from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": []})
     scored = Scored(work.template.name, notebook)
-    behind: list[NotebookNode] = []  # the answer cells since the last test
+    own: dict[str, tuple[int, Place]] = {}  # the template's cells, by grade id
     run_count = 0
-    points: float | None
     for number, (cell, place) in enumerate(_in_order(work)):
         run_count += cell.kind == "code"
-        node = _node(cell, place, number, run_count, answers.get(Step(number, "run", {}), []))
-        notebook.cells.append(node)
-        if place is None or (name := place.slot.grade_id) is None:
-            continue
-        slot = place.slot
-        if slot.is_answer and place.cell is None and not place.needs_reading:
-            scored.blank.add(name)
-        if slot.is_answer and slot.is_graded:
-            scored.points[name] = 0.0 if name in scored.blank else None
-            scored.digests[name] = digest([node])
-        elif slot.is_answer:
-            behind = [node] if _follows_test(notebook.cells[:-1]) else [*behind, node]
-        elif slot.is_graded:
-            if slot.check:
-                replies = [answers[s] for s in _probes(number) if s in answers]
-                points, finding = _score_check(node, slot.check, replies, behind)
-            else:
-                points, finding = _score_plain(node, behind)
-            scored.points[name], scored.digests[name] = points, digest(behind)
-            if finding != Finding():
-                scored.findings[name] = finding
+        ran = responses.get(Step(number, "run", {}), [])
+        notebook.cells.append(_node(cell, place, number, run_count, ran))
+        if place and place.slot.grade_id:
+            own[place.slot.grade_id] = number, place
+            if place.slot.is_answer and place.cell is None and not place.needs_reading:
+                scored.blank.add(place.slot.grade_id)
+
+    points: float | None
+    for graded in graded_cells(scored.name, notebook.cells):
+        name, (number, place) = graded.grade_id, own[graded.grade_id]
+        answers = [notebook.cells[own[id][0]] for id in graded.answers]
+        if graded.by_hand:
+            points, verdict = 0.0 if name in scored.blank else None, Verdict(1.0)
+        elif place.slot.check:
+            replies = [responses[step] for step in _probes(number) if step in responses]
+            points, verdict = _score_check(
+                notebook.cells[number], place.slot.check, replies, answers
+            )
+        else:
+            points, verdict = _score_plain(notebook.cells[number], answers)
+        scored.points[name] = points
+        if not verdict.passed:
+            scored.verdicts[name] = verdict
     return scored
-
-
-def digest(cells: list[NotebookNode]) -> str:
-    text = "\0".join(" ".join(cell.source.split()) for cell in cells)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def _probes(number: int) -> list[Step]:
     return [Step(number, kind, {}) for kind in ("probe", "hidden probe")]
-
-
-def _follows_test(cells: list[NotebookNode]) -> bool:
-    marked = (c for c in reversed(cells) if utils.is_grade(c) or utils.is_solution(c))
-    return utils.is_grade(next(marked, from_dict({"metadata": {}})))
 
 
 def _in_order(work: Rebuilt) -> Iterator[tuple[Cell, Place | None]]:
@@ -140,7 +128,7 @@ def _error(cells: list[NotebookNode]) -> NotebookNode | None:
 
 def _score_check(
     cell: NotebookNode, check: Check, replies: list[Response], behind: list[NotebookNode]
-) -> tuple[float, Finding]:
+) -> tuple[float, Verdict]:
     available = float(cell.metadata.nbgrader.points)
     if stop := next((reply for reply in replies if isinstance(reply, Stopped)), None):
         verdict = Verdict(0.0, f"While it was being checked, your answer {stop.reason}.", "stopped")
@@ -159,7 +147,7 @@ def _score_check(
             {"output_type": "execute_result", "execution_count": cell.execution_count} | result,
         ]
     )
-    return points, Finding(verdict.problem, verdict.mistake, verdict.hint)
+    return points, verdict
 
 
 def _explained(verdict: Verdict, check: Check, behind: list[NotebookNode]) -> Verdict:
@@ -178,19 +166,21 @@ def _explained(verdict: Verdict, check: Check, behind: list[NotebookNode]) -> Ve
     return dataclasses.replace(obstructed(check.name, Reply()), problem=problem)
 
 
-def _score_plain(cell: NotebookNode, behind: list[NotebookNode]) -> tuple[float | None, Finding]:
+def _score_plain(cell: NotebookNode, behind: list[NotebookNode]) -> tuple[float | None, Verdict]:
     """By nbgrader's rules. Only the kind of an error is passed on: its text may quote the test."""
     try:
         points, available = utils.determine_grade(cell)
     except (ValueError, KeyError):
-        return None, Finding("The test gave a result that is not a score, so a person must look.")
+        return None, Verdict(
+            0.0, "The test gave a result that is not a score, so a person must look."
+        )
     if points is None or points == available:
-        return points, Finding()
+        return points, Verdict(1.0)
     error, own = _error([cell]), _error(behind)
     if stop := next((e for e in (own, error) if e and e.ename == "Stopped"), None):
-        return points, Finding(stop.evalue, "stopped")
+        return points, Verdict(0.0, stop.evalue, "stopped")
     if any(e and e.ename == "NotImplementedError" for e in (own, error)):
-        return points, Finding(mistake="not-attempted")
+        return points, Verdict(0.0, mistake="not-attempted")
     if error and error.ename in vars(builtins):
-        return points, Finding(f"A test failed with {error.ename}.")
-    return points, Finding("Not every test passed, or one gave a warning.")
+        return points, Verdict(0.0, f"A test failed with {error.ename}.")
+    return points, Verdict(0.0, "Not every test passed, or one gave a warning.")

@@ -10,7 +10,6 @@ from nbgrader.utils import parse_utc
 
 from autograde.errors import Ungradable
 from autograde.files import TIMESTAMP, files_in, is_notebook
-from autograde.gradebook.results import RESULT_FILE
 from autograde.grading.assignment import Assignment
 from autograde.repair.note import Note
 from autograde.repair.places import Rebuilt
@@ -33,7 +32,7 @@ class Submission:
 def read_submission(folder: Path, assignment: Assignment, limits: Limits) -> Submission:
     paths = files_in(folder)
     candidates = [path for path in paths if is_notebook(path.name)]
-    others = [path for path in paths if path not in candidates and path.name != RESULT_FILE]
+    others = [path for path in paths if path not in candidates]
     if not candidates:
         held = ", ".join(path.name for path in others[:5] if path.name != TIMESTAMP) or "nothing"
         raise Ungradable("no-notebook", f"There is no .ipynb file; the submission holds {held}.")

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from autograde.course.directory import Course
 from autograde.errors import UserError
-from autograde.grading.standing import Standing, Student, graded_cells, standings
+from autograde.gradebook.students import Student
+from autograde.grading.standing import Standing, released_exercises, standings
 from autograde.lms import canvas, moodle
 
 WRITERS = {"canvas": canvas, "moodle": moodle}
@@ -43,7 +44,7 @@ def _plain(course: Course, results: Results) -> Iterator[Row]:
         ),
     )
     for name, found in results.items():
-        most = sum(cell.max_points for cell in graded_cells(course, name).values())
+        most = sum(cell.max_points for cell in released_exercises(course, name).values())
         for one in found:
             who = one.student
             figures: Row = [None] * 5

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from autograde.grading.standing import Student
+from autograde.gradebook.students import Student
 from autograde.lms.archive import Entry
 from autograde.lms.upload import Lms, Upload, path_in
 

@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from nbgrader import api
 from sqlalchemy import insert, select, update
 
-from autograde.grading.standing import Student
+from autograde.gradebook.students import Student
 from autograde.lms.roster import RosterRow
 from autograde.lms.upload import Lms
 

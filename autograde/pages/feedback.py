@@ -15,7 +15,7 @@ from autograde.pages.defuse import as_words
 from autograde.pages.rendering import headings, render
 
 LONGEST_ANSWER = 20_000  # characters shown
-NOT_THEIRS = ("missing", "ungraded", "interrupted")  # nothing to tell the student yet
+NOT_THEIRS = ("missing", "ungraded")  # nothing to tell the student yet
 
 
 def write_feedback(course: Course, assignment: str, lessons_url: str) -> list[Path]:
@@ -33,6 +33,7 @@ def write_feedback(course: Course, assignment: str, lessons_url: str) -> list[Pa
         html = render(
             "feedback.html",
             assignment=assignment,
+            course_title=course.config.Course.get("title", ""),
             standing=standing,
             exercises=exercises,
             most=sum(heading.cell.max_points for heading in exercises.values()),

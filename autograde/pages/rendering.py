@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import nbformat
 from markupsafe import Markup, escape
 
+from autograde.course.cells import STATEMENT, GradedCell, grade_id, read_notebook
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
-from autograde.grading.standing import GradedCell, graded_cells
+from autograde.grading.standing import released_exercises
 
 
 @dataclass(frozen=True)
@@ -33,16 +33,15 @@ class Heading:
 def headings(course: Course, assignment: str) -> dict[str, Heading]:
     titles = {}
     for path in course.released(assignment):
-        for cell in nbformat.read(path, as_version=4).cells:
-            grade_id = cell.metadata.get("nbgrader", {}).get("grade_id", "")
+        for cell in read_notebook(path).cells:
             heading = re.match(r"#+ (.+?)(?: \(\d[^)]*\))?$", cell.source, re.MULTILINE)
-            if heading and grade_id.endswith("-statement"):
-                titles[grade_id.removesuffix("-statement")] = heading[1]
+            if heading and grade_id(cell).endswith(STATEMENT):
+                titles[grade_id(cell).removesuffix(STATEMENT)] = heading[1]
     return {
         name: Heading(
             cell, titles.get(name, name), _lesson(course, name) if name in titles else None
         )
-        for name, cell in graded_cells(course, assignment).items()
+        for name, cell in released_exercises(course, assignment).items()
     }
 
 

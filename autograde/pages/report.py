@@ -60,7 +60,7 @@ class Report:
 
     @property
     def doubtful(self) -> list[Standing]:
-        return [one for one in self.everyone if any(repair.doubtful for repair in one.repairs)]
+        return [one for one in self.everyone if any(repair.doubtful for repair in one.notes)]
 
     @property
     def unmarked(self) -> list[Standing]:
@@ -81,7 +81,7 @@ class Report:
                     heading,
                     judged=len(own),
                     full=sum(score.points >= most for score in own),
-                    not_attempted=sum(score.finding.mistake == "not-attempted" for score in own),
+                    not_attempted=sum(score.verdict.mistake == "not-attempted" for score in own),
                     mean_share=statistics.fmean([s.points / (most or 1) for s in own] or [0]),
                 )
             )
@@ -93,9 +93,9 @@ class Report:
         hints = {}
         for one in self.everyone:
             for name, score in one.exercises.items():
-                if (mistake := score.finding.mistake) and mistake != "not-attempted":
+                if (mistake := score.verdict.mistake) and mistake != "not-attempted":
                     counts[name, mistake] += 1
-                    hints[name, mistake] = score.finding.hint or score.finding.problem
+                    hints[name, mistake] = score.verdict.hint or score.verdict.problem
         return [
             CommonMistake(self.exercises[name], mistake, hints[name, mistake], count)
             for (name, mistake), count in counts.most_common()
@@ -113,14 +113,16 @@ def _student_json(one: Standing) -> dict[str, Any]:
         "cause": one.cause,
         "score": one.score,
         "late_penalty": one.penalty,
-        "repairs": list(map(asdict, one.repairs)),
+        "repairs": list(map(asdict, one.notes)),
         "exercises": {
             name: {
                 "points": score.points,
                 "max_points": score.cell.max_points,
                 "needs_marking": score.needs_marking,
+                "problem": score.verdict.problem,
+                "mistake": score.verdict.mistake,
+                "hint": score.verdict.hint,
             }
-            | asdict(score.finding)
             for name, score in one.exercises.items()
         },
     }

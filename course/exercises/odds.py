@@ -39,6 +39,7 @@ logit = FunctionExercise(
     lesson=2,
     parameters=("p",),
     reference=mlcore.logit,
+    warm_up=True,
     stand_in=StandIn("scipy.special.logit"),
     groups=[
         Group(

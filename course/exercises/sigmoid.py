@@ -28,6 +28,7 @@ sigmoid = FunctionExercise(
     lesson=1,
     parameters=("z",),
     reference=mlcore.sigmoid,
+    warm_up=True,
     stand_in=StandIn("scipy.special.expit"),
     groups=[
         Group("a row of scores", 1, arrays(3, 6), examples=SMALL),

@@ -40,7 +40,8 @@ HALVES = """async image => {
 
 @pytest.fixture(scope="module")
 def lab(new_classroom, tmp_path_factory):
-    write_handout(new_classroom().course, handout := tmp_path_factory.mktemp("handout"))
+    course = new_classroom().course
+    write_handout(course, handout := tmp_path_factory.mktemp("handout"), course.assignments())
     with serving([PROGRAMS / "jupyter-lab"], handout, tmp_path_factory.mktemp("home")) as address:
         yield address
 

@@ -26,7 +26,7 @@ def test_the_handout_holds_only_what_is_allowed(room, tmp_path):
 
 
 def test_the_handout_holds_no_answer_rubric_secret_or_reference(room):
-    contents = handout_contents(room.course)
+    contents = handout_contents(room.course, room.course.assignments())
     everything = b"".join(contents.values()).decode()
     secret = json.loads((room.root / "secret.json").read_text())["secret"]
     for sign in (
@@ -49,7 +49,7 @@ def test_the_handout_holds_no_answer_rubric_secret_or_reference(room):
 
 
 def test_only_the_cells_to_predict_come_without_their_output(room):
-    contents = handout_contents(room.course)
+    contents = handout_contents(room.course, room.course.assignments())
     for path in room.root.glob("lessons/*.ipynb"):
         stored = {cell.id: cell.get("outputs") for cell in nbformat.read(path, 4).cells}
         cells = nbformat.reads(contents[f"lessons/{path.name}"].decode(), 4).cells
@@ -67,10 +67,10 @@ def test_the_frozen_cases_are_the_same_whatever_the_secret(room):
 
 
 def test_a_handout_is_never_written_over_work(room, tmp_path):
-    write_handout(room.course, tmp_path)
+    write_handout(room.course, tmp_path, ["ps1"])
     (tmp_path / FIRST_PAGE).write_text("my notes")
     with pytest.raises(UserError, match="would be overwritten"):
-        write_handout(room.course, tmp_path)
+        write_handout(room.course, tmp_path, ["ps1"])
 
 
 def test_a_second_lab_keeps_the_students_work_and_restores_what_is_gone(tmp_path):

@@ -62,7 +62,9 @@ def test_an_unreadable_resubmission_loses_the_old_score_but_not_the_marks(marked
     marked.submit("student-001", b'{"cells": [')
     marked.grade()
     assert marked.results()["student-001"]["score"] is None
-    assert not any(student == "student-001" for student, _ in marked.cell_scores())
+    with marked.course.gradebook() as gradebook:
+        kept = gradebook.find_submission_notebook("ps1", "ps1", "student-001")
+        assert {(g.auto_score, g.manual_score) for g in kept.grades} == {(None, None), (None, 2)}
     marked.submit("student-001", marked.solved())
     marked.grade()
     assert written(marked, "student-001") == (2, False)
@@ -142,6 +144,7 @@ def test_the_late_penalty_follows_the_present_deadline_and_total(room):
     assert change(assignment, duedate=datetime(2030, 1, 11, 13)) == 27
     room.mark("student-001", 3)
     assert room.results()["student-001"]["score"] == 29.7
+    room.grade()
     with room.course.gradebook() as gradebook:
         assert submission(gradebook).score - submission(gradebook).late_submission_penalty == 29.7
     assert change(submission, extension=timedelta(days=1)) == 33
