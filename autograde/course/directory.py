@@ -2,9 +2,7 @@
 
 import copy
 import fnmatch
-import os
 import shutil
-import sysconfig
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -138,10 +136,6 @@ def _matches(pattern: Path) -> list[str]:
 
 def open_course(folder: Path) -> Course:
     """The course that nbgrader would use if it were run in `folder`."""
-    # nbgrader runs `alembic` by name, and this environment may not have been activated.
-    programs, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
-    if programs not in path.split(os.pathsep):
-        os.environ["PATH"] = programs + os.pathsep + path
     folder = folder.resolve()
     reader = Application(raise_config_file_errors=True)
     try:

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from nbgrader.api import Base, Gradebook
-from sqlalchemy import URL, create_engine, make_url
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import URL, NullPool, create_engine, inspect, make_url
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session, scoped_session
 
@@ -19,8 +20,21 @@ Database = Session | scoped_session
 
 @contextmanager
 def writing(url: str, course_id: str) -> Iterator[Gradebook]:
-    with _explaining(url), Gradebook(url, course_id or "default_course") as gradebook:
-        yield gradebook
+    with _explaining(url):
+        _create_if_new(url)
+        with Gradebook(url, course_id or "default_course") as gradebook:
+            yield gradebook
+
+
+def _create_if_new(url: str) -> None:
+    """As nbgrader would, but it starts `alembic` as a program, which takes seconds."""
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            from alembic.migration import MigrationContext  # seldom needed, and slow to import
+            from alembic.script import ScriptDirectory
+
+            Base.metadata.create_all(connection)
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
 
 
 @contextmanager

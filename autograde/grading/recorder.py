@@ -29,7 +29,8 @@ from autograde.grading.unrecorded import Evidence
 from autograde.pages.defuse import defuse
 from autograde.sandbox.session import copy_files
 
-OURS = ".mlcourse"  # in an autograded folder that is whole, until nbgrader writes it again
+# Written last in an autograded folder, to say what it is of. It goes when nbgrader grades again.
+SEAL = ".mlcourse"
 RETRIED = (Status.UNGRADED, Status.CHECKER_FAULT, Status.TOO_SLOW)
 
 
@@ -45,12 +46,13 @@ class Recorder:
 
     def is_current(self, student: str, submission_digest: str) -> bool:
         result, sheet = self._results.get(student), self._sheets.get(student)
-        now = (submission_digest, self._blank.edition, self._blank.run_digest)
-        if result is None or (result.submission_digest, result.edition, result.run_digest) != now:
+        now = _inputs(replace(self._blank, submission_digest=submission_digest))
+        if result is None or _inputs(result) != now:
             return False
         if result.status != Status.GRADED:
             return result.status not in RETRIED and not (sheet and sheet.has_points)
-        return is_untouched(result, sheet) and (self._folder(student) / OURS).exists()
+        seal = self._folder(student) / SEAL
+        return is_untouched(result, sheet) and seal.exists() and seal.read_text() == now
 
     def graded(
         self, student: str, submission_digest: str, submission: Submission, scored: list[Scored]
@@ -62,7 +64,8 @@ class Recorder:
         }
         before = self._answers_before(student)
         changed = {key for key in digests if before.get(key, digests[key]) != digests[key]}
-        self._write_files(student, submission, scored)
+        inputs = replace(self._blank, submission_digest=submission_digest)
+        self._write_files(student, submission, scored, _inputs(inputs))
 
         points = {f"{s.name}/{cell}": value for s in scored for cell, value in s.points.items()}
         automatic = self.store.save_points(student, points, changed)
@@ -73,9 +76,8 @@ class Recorder:
         blank = {f"{s.name}/{cell}" for s in scored for cell in s.blank}
         self.store.save_details(student, submission.timestamp, blank, flag)
         result = replace(
-            self._blank,
+            inputs,
             status=Status.GRADED,
-            submission_digest=submission_digest,
             notes=submission.repairs,
             verdicts={f"{s.name}/{id}": why for s in scored for id, why in s.verdicts.items()},
             answer_digests=digests,
@@ -118,7 +120,9 @@ class Recorder:
             return self._results[student].answer_digests
         return self._evidence.answer_digests(student) if student in self._sheets else {}
 
-    def _write_files(self, student: str, submission: Submission, scored: list[Scored]) -> None:
+    def _write_files(
+        self, student: str, submission: Submission, scored: list[Scored], seal: str
+    ) -> None:
         folder = self._folder(student)
         shutil.rmtree(folder, ignore_errors=True)
         with _noticing_a_full_disk():
@@ -128,10 +132,14 @@ class Recorder:
                 # It is no evidence by itself, as when an older gradebook has been restored.
                 one.notebook.metadata[STAMP] = {"format": FORMAT, "graded": "see the gradebook"}
                 write_whole(folder / f"{one.name}.ipynb", json.dumps(one.notebook).encode())
-            (folder / OURS).touch()
+            (folder / SEAL).write_text(seal)
 
     def _folder(self, student: str) -> Path:
         return self.course.folder("autograded", self.store.assignment, student)
+
+
+def _inputs(result: Result) -> str:
+    return f"{result.submission_digest} {result.edition} {result.run_digest}"
 
 
 @contextmanager
