@@ -1,6 +1,8 @@
 """A course directory to try things in."""
 
+import contextlib
 import json
+import re
 import subprocess
 import sys
 import tarfile
@@ -8,9 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+from nbgrader.apps import NbGraderAPI
+from typer.testing import CliRunner
 
+from autograde.cli.commands import app
 from autograde.course.declarations import stock_declarations
 from autograde.course.directory import open_course
+from autograde.errors import UserError
 from autograde.grading.batch import grade
 from autograde.pages.report import make_report
 from autograde.sandbox.launcher import Launcher
@@ -64,6 +70,28 @@ class Classroom:
     def run(self, *command, **options):
         return run(*command, cwd=self.root, **options)
 
+    def mlcourse(self, *arguments, fails=False):
+        """What a command prints. It runs in this process, which saves a second or two."""
+        with contextlib.chdir(self.root):
+            done = CliRunner().invoke(app, list(map(str, arguments)))
+        if done.exception and not isinstance(done.exception, UserError):
+            raise done.exception
+        assert bool(done.exit_code) == fails, f"{done.output}{done.exception}"
+        return f"{done.stdout}{done.exception or ''}"
+
+    def autograde(self, student, assignment="ps1"):
+        """Press formgrader's Autograde button."""
+        course = self.course
+        return NbGraderAPI(course.directory, config=course.config).autograde(assignment, student)
+
+    def edit(self, name, old, new):
+        text = (self.root / name).read_text()
+        assert old in text
+        (self.root / name).write_text(text.replace(old, new))
+
+    def files(self):
+        return {path: path.is_file() and path.read_bytes() for path in self.root.rglob("*")}
+
     def graded_notebook(self, student, assignment="ps1"):
         path = self.root / "autograded" / student / assignment / f"{assignment}.ipynb"
         return nbformat.read(path, as_version=4)
@@ -99,6 +127,12 @@ def stored_by_version_1(folder, launcher):
     with tarfile.open(REPOSITORY / "tests/version_1/stored.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return Classroom(folder / "course", launcher)
+
+
+def blocks(page, language):
+    """The examples on one of the docs' pages."""
+    text = (REPOSITORY / "docs" / page).read_text()
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
 def lost(result):

@@ -7,6 +7,7 @@ from autograde.course.directory import open_course
 from autograde.course.release import release
 from autograde.sandbox.launcher import Launcher
 from tests.classroom import Classroom
+from tests.small_course import small_course
 
 
 @pytest.fixture(scope="session")
@@ -34,3 +35,11 @@ def new_classroom(tmp_path_factory, launcher):
 @pytest.fixture
 def room(new_classroom):
     return new_classroom()
+
+
+@pytest.fixture
+def small(tmp_path, launcher):
+    """A course with one short assignment, released."""
+    room = small_course(tmp_path / "course", launcher)
+    release(room.course, "ps1")
+    return room

@@ -7,16 +7,10 @@ import shlex
 
 import pytest
 
-from autograde.course.release import release
 from autograde.simulate.canvas import write_class
-from tests.classroom import REPOSITORY, graded_cell, lost
+from tests.classroom import REPOSITORY, blocks
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
-
-
-def blocks(page, language):
-    text = (REPOSITORY / "docs" / page).read_text()
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -28,21 +22,6 @@ def test_links_lead_somewhere(page):
 def test_the_example_of_mlcore():
     failed, tried = doctest.testfile(str(REPOSITORY / "docs/mlcore.md"), module_relative=False)
     assert (failed, tried) == (0, 3)
-
-
-def test_the_example_exercise_is_released_graded_and_diagnosed(room):
-    declaration, answer, test = blocks("writing-exercises.md", "python")
-    (room.root / "exercises/softplus.py").write_text(declaration)
-    cells = [graded_cell(answer, "softplus", solution=True), graded_cell(test, "softplus-test", 3)]
-    room.edit_master(lambda notebook: notebook.cells.extend(cells))
-    release(room.course, "ps1")
-    room.submit("student-001", room.solved())
-    room.submit("student-002", room.solved(softplus="softplus = lambda z: np.log1p(np.exp(z))"))
-    room.grade()
-    right, naive = room.results().values()
-    assert lost(right) == {}
-    assert lost(naive) == {"softplus": "overflows"}
-    assert [result["exercises"]["softplus"]["points"] for result in (right, naive)] == [3, 2]
 
 
 def test_the_instructors_week(room):

@@ -11,6 +11,7 @@ import pytest
 
 from autograde.course.handout import FIRST_PAGE
 from tests.classroom import REPOSITORY, run
+from tests.install.own_term import teach_a_term
 from tests.server import fetch, serving
 
 pytestmark = pytest.mark.install
@@ -21,7 +22,7 @@ def new_environment(folder):
     return folder / ".venv" / "bin"
 
 
-def test_demo_and_lab_work_from_a_wheel_and_from_a_git_url(tmp_path):
+def test_demo_lab_and_a_term_of_ones_own_work_from_a_wheel_and_from_a_git_url(tmp_path):
     programs = new_environment(tmp_path)
     pip = [programs / "python", "-m", "pip", "--quiet"]
     run(*pip, "wheel", "--no-deps", REPOSITORY, cwd=tmp_path)
@@ -34,13 +35,15 @@ def test_demo_and_lab_work_from_a_wheel_and_from_a_git_url(tmp_path):
             assert f"/lab/tree/{FIRST_PAGE}" in fetch(f"{address}/").url
             assert fetch(f"{address}/api/contents/assignments/ps5/ps5.ipynb").status == 200
         assert_answers_are_unreadable(programs, work / "demo")
+        if origin == wheel:
+            teach_a_term(programs, work)
         run(*pip, "uninstall", "--yes", "mlcourse", cwd=work)
 
 
 def assert_answers_are_unreadable(programs, course):
     """Installed, the answers lie among the very libraries that student code may read."""
     (packages,) = programs.parent.glob("lib/*/site-packages")
-    files = ["numpy/version.py", "mlcore/binary.py", "autograde/material/source/ps1/ps1.ipynb"]
+    files = ["numpy/version.py", "mlcore/binary.py", "autograde/material/exercises/odds.py"]
     path = course / "submitted/student-001/ps1/ps1.ipynb"
     notebook = json.loads(path.read_text())
     notebook["cells"] += [
