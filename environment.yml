@@ -3,6 +3,7 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.11,<3.14
+  - babel
   - beautifulsoup4
   - filelock
   - ipywidgets>=8.1
@@ -13,6 +14,8 @@ dependencies:
   - nh3
   - numpy>=2.0
   - psutil
+  - python-dateutil
+  - pyyaml
   - rich
   - scikit-learn>=1.8,<1.10
   - scipy>=1.13

@@ -40,10 +40,12 @@ def files_in(folder: Path) -> list[Path]:
     ]
 
 
-def digest_of(folder: Path) -> str:
-    """Changes if, and only if, a file below the folder does."""
+def digest_of(folder: Path, without: str = "") -> str:
+    """Changes if, and only if, a file below the folder does, other than the one named."""
     digest = hashlib.sha256()
     for path in files_in(folder):
+        if path == folder / without:
+            continue
         with path.open("rb") as file:
             digest.update(bytes(path.relative_to(folder)) + b"\0")
             digest.update(hashlib.file_digest(file, "sha256").digest())

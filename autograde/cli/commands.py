@@ -40,6 +40,8 @@ class Format(enum.StrEnum):
     csv = "csv"
     canvas = "canvas"
     moodle = "moodle"
+    blackboard = "blackboard"
+    brightspace = "brightspace"
 
 
 def _here() -> "Course":
@@ -183,13 +185,14 @@ def collect(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A zip or a folder.")],
     roster: Annotated[Path | None, typer.Option(help="A CSV of names and ids.")] = None,
     timezone: Annotated[str | None, typer.Option(help="Of the download's times.")] = None,
+    teams: Annotated[Path | None, typer.Option(help="A CSV of ids and teams.")] = None,
 ) -> None:
-    """Put a download from Canvas, Moodle, Blackboard or Brightspace, or a folder, in submitted/."""
+    """Put a bulk download from an LMS or Gradescope, or a folder of work, in submitted/."""
     from autograde.lms.collect import collect
 
     course = _here()
     with course.exclusively():
-        found = collect(course, assignment, path, roster, timezone)
+        found = collect(course, assignment, path, roster, timezone, teams)
     console.show_collected(found)
     if not found.students:
         raise UserError(f"{path} holds no submission; give a bulk download, or a folder a student.")
@@ -270,12 +273,15 @@ def export(
     form: Annotated[Format, typer.Option("--format", help="Who will read it.")] = Format.csv,
     out: Annotated[Path | None, typer.Option(help="In place of standard output.")] = None,
     assignment: Annotated[list[str] | None, typer.Option(help="Only this one.")] = None,
+    roster: Annotated[
+        Path | None, typer.Option(help="The LMS's latest gradebook or worksheet, to fill in.")
+    ] = None,
 ) -> None:
     """Write the grades as CSV. Work without a score is left blank, with a warning."""
     from autograde.files import write_whole
     from autograde.lms.export import export
 
-    text, warnings = export(_here(), form, assignment or ())
+    text, warnings = export(_here(), form, assignment or (), roster)
     if out:
         write_whole(out, text.encode())
     else:

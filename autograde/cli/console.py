@@ -54,10 +54,15 @@ def show_collected(found: "Collected") -> None:
     )
     if found.zone:
         say(f"Times were read as {found.zone}; --timezone names another zone.")
-    _list("Several attempts, of which the latest counts", found.several_attempts)
-    _list("Late by Canvas's word, which gives no time, so not penalised here", found.late)
-    _list("Not on the roster", found.not_on_roster)
+    _list("Several attempts, of which the latest with a notebook counts", found.several_attempts)
+    _list(f"Late by {found.lms}'s word, with no time, so not penalised here", found.late)
+    _list("Shared", [f"{holder} (for {' and '.join(ids)})" for holder, ids in found.shared.items()])
+    _list("New students, whom no roster lists", found.newcomers)
+    _list("Dropped by this roster, and left out of reports and exports", found.dropped)
+    _list("Not on this roster, but kept, as it may be of a part of the class", found.not_dropped)
     _list("Not submitted", found.not_submitted)
+    for doubt, students in found.flagged.items():
+        say(f"Flagged {', '.join(students)}: {doubt}")
     for line in found.unplaced:
         say(f"Not placed: {line}.")
 
@@ -148,5 +153,6 @@ def show_report(report: "Report") -> None:
     ]
     _table("Commonest mistakes", ("Students", "Exercise", "Mistake", "Lesson"), mistakes)
     _list("Without a score", [f"{one.student.id} ({one.status})" for one in report.failed])
-    _list("Repaired in doubt", [one.student.id for one in report.doubtful])
+    _list("Flagged", [one.student.id for one in report.doubtful])
+    _list("Late", [one.student.id for one in report.late])
     _list("Not submitted", [one.student.id for one in report.missing])

@@ -1,9 +1,10 @@
 """The gradebook's students."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 
 from nbgrader import api
-from sqlalchemy import select
+from sqlalchemy import insert, select, update
 
 from autograde.gradebook.connection import Database
 
@@ -24,3 +25,14 @@ class Student:
 def read_students(db: Database) -> dict[str, Student]:
     columns = (getattr(api.Student, name) for name in Student.__dataclass_fields__)
     return {row.id: Student(*row) for row in db.execute(select(*columns))}
+
+
+def save_students(db: Database, students: Iterable[Student]) -> None:
+    """Add those who are new, and bring the others up to date."""
+    table, known = api.Student.__table__, read_students(db)
+    for student in students:
+        if student.id not in known:
+            db.execute(insert(table).values(asdict(student)))
+        elif student != known[student.id]:
+            db.execute(update(table).where(table.c.id == student.id).values(asdict(student)))
+    db.commit()

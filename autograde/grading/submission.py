@@ -6,11 +6,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from nbgrader.utils import parse_utc
-
 from autograde.errors import Ungradable
 from autograde.files import TIMESTAMP, files_in, is_notebook
 from autograde.grading.assignment import Assignment
+from autograde.lms.times import read_timestamp
 from autograde.repair.note import Note
 from autograde.repair.places import Rebuilt
 from autograde.repair.rebuild import rebuild
@@ -145,8 +144,7 @@ def _timestamp(folder: Path, repairs: list[Note]) -> datetime | None:
     path = folder / TIMESTAMP
     if not path.is_file() or path.is_symlink():
         return None
-    try:
-        return parse_utc(path.read_text(encoding="utf-8-sig")[:100].strip())
-    except (ValueError, OverflowError):
-        repairs.append(Note(f"{TIMESTAMP} holds no time, so lateness is unknown.", True))
-        return None
+    time, doubt = read_timestamp(path.read_bytes())
+    if doubt:
+        repairs.append(Note(f"{TIMESTAMP} {doubt}.", doubtful=True))
+    return time

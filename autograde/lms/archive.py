@@ -6,8 +6,9 @@ import stat
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +22,7 @@ LARGEST_FILE = 200 * MB  # also for all that a student's own zip unpacks to
 LARGEST_DOWNLOAD = 10_000 * MB
 MOST_ENTRIES = 100_000
 UTF8_NAMES = 0x800
+UNDATED = datetime(1980, 1, 1)  # the earliest that a zip can say
 
 
 class Refused(Exception):
@@ -33,6 +35,7 @@ class Entry:
     parts: tuple[str, ...]
     size: int
     fetch: Callable[[], bytes]
+    date: datetime  # in a download, usually of when that was made
     fault: str = ""  # why it cannot be placed anywhere
 
     def read(self) -> bytes:
@@ -48,7 +51,7 @@ class Entry:
 def open_download(path: Path) -> Iterator[list[Entry]]:
     if path.is_dir():
         yield [
-            _entry(p.relative_to(path).as_posix(), p.lstat().st_size, p.read_bytes, p.is_symlink())
+            _file_entry(p, path)
             for p in sorted(path.rglob("*"))
             if (p.is_file() or p.is_symlink()) and not is_clutter(p.relative_to(path).parts)
         ]
@@ -78,12 +81,19 @@ def inner_entries(data: bytes) -> list[Entry]:
         raise Refused("is not a whole zip archive") from None
 
 
+def _file_entry(path: Path, folder: Path) -> Entry:
+    name, status = path.relative_to(folder).as_posix(), path.lstat()
+    date = datetime.fromtimestamp(status.st_mtime)
+    return _entry(name, status.st_size, path.read_bytes, date, path.is_symlink())
+
+
 def _entries(archive: zipfile.ZipFile) -> list[Entry]:
     entries = [
         _entry(
             _name(info),
             info.file_size,
             partial(_unpack, archive, info),
+            _date(info),
             stat.S_ISLNK(info.external_attr >> 16),
         )
         for info in archive.infolist()
@@ -99,6 +109,12 @@ def _name(info: zipfile.ZipInfo) -> str:
     return UnicodeDammit(raw, user_encodings=["utf-8", "cp437"]).unicode_markup or ""
 
 
+def _date(info: zipfile.ZipInfo) -> datetime:
+    with suppress(ValueError):
+        return datetime(*info.date_time)
+    return UNDATED
+
+
 def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError("its compression cannot be held to a size")
@@ -106,8 +122,12 @@ def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
         return file.read(info.file_size + 1)  # no further, whatever the data holds
 
 
-def _entry(name: str, size: int, fetch: Callable[[], bytes], is_link: bool) -> Entry:
+def _entry(
+    name: str, size: int, fetch: Callable[[], bytes], date: datetime, is_link: bool
+) -> Entry:
     name = unicodedata.normalize("NFC", name).replace("\\", "/")
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
     escapes = is_link or ".." in parts or not parts or re.match(r"/|[A-Za-z]:", name)
-    return Entry(name, parts, size, fetch, "is refused, as it points outside" if escapes else "")
+    return Entry(
+        name, parts, size, fetch, date, "is refused, as it points outside" if escapes else ""
+    )

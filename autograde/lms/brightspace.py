@@ -1,33 +1,50 @@
-"""Brightspace."""
+"""Brightspace. A download holds every attempt, dated in the language of whoever downloads it."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime
+import re
+from collections.abc import Iterator, Sequence
 
 from autograde.lms.archive import Entry
+from autograde.lms.grades import Grades, Row
+from autograde.lms.identity import Identity
+from autograde.lms.times import Unclear, read_clock
 from autograde.lms.upload import Lms, Upload, path_in
 
+# A name may have " - " in it. The date is the first part after it that has a year and more.
 PATTERN = (
-    r"(?P<key>\d+)-\d+ - (?P<name>.+?) - "
-    r"(?P<time>[A-Za-z]{3,9} \d{1,2}, \d{4} \d{3,4}\s[AP]M)(?: - (?P<file>.+))?"
+    r"(?P<user>\d+)-\d+ - (?P<name>.+?)"
+    r"(?: - (?P<time>(?=(?:(?! - ).)*20\d\d)(?:(?! - ).){8,}?)(?: - (?P<file>.+))?)?"
 )
+CLOCK = r"(?i)(?<=[ ,])(\d\d?)[_.-]?(\d\d)(?=\s*(?:[ap]\.?\s?m\.?)?$)"  # a name cannot have a colon
 
 
-def read(entries: Sequence[Entry], assignment: str, notebooks: Sequence[str]) -> list[Upload]:
-    uploads = []
+def read(entries: Sequence[Entry], assignment: str, notebooks: Sequence[str]) -> Iterator[Upload]:
     for entry in entries:
-        if match := BRIGHTSPACE.match(entry):
-            with suppress(ValueError):
-                time = _time(match["time"])
-                uploads.append(
-                    Upload(entry, match["key"], path_in(match, entry), match["name"], time)
-                )
-    return uploads
+        if not (match := BRIGHTSPACE.match(entry)):
+            continue
+        name, path, printed = match["name"], path_in(match, entry), match["time"] or ""
+        if not path:  # a file with no date
+            name, _, file = name.partition(" - ")
+            path = (file or entry.parts[0],)
+        time, doubt = None, ""
+        try:
+            time = read_clock(re.sub(CLOCK, r"\1:\2", printed))
+        except Unclear as why:
+            doubt = (
+                f"Brightspace's date {printed!r} {why}, so lateness and the order of attempts "
+                "are unknown; download again with its language set to English."
+            )
+        sender = Identity(last_name=name, lms_user_id=match["user"])
+        yield Upload(entry, (sender,), path, printed, time, doubt=doubt)
 
 
-def _time(text: str) -> datetime:
-    month, day, year, clock, half = text.split()
-    return datetime.strptime(f"{month[:3]} {day} {year} {clock:0>4} {half}", "%b %d, %Y %I%M %p")
+def write(grades: Grades) -> Iterator[Row]:
+    columns = {name: grades.column(name, r"(.*) Points Grade.*") for name in grades.maxima}
+    students = grades.with_usernames()
+    headers = (column or f"{name} Points Grade" for name, column in columns.items())
+    yield "Username", *headers, "End-of-Line Indicator"
+    cells = [grades.cells(name, column, students) for name, column in columns.items()]
+    for student in students:
+        yield f"#{grades.listing(student).username}", *(c[student.id] for c in cells), "#"
 
 
-BRIGHTSPACE = Lms("Brightspace", PATTERN, read, "user id", own_files=("index.html",))
+BRIGHTSPACE = Lms("Brightspace", PATTERN, read, write, ("index.html",), dates_attempts=True)

@@ -8,30 +8,35 @@ from autograde.lms.archive import Entry
 from autograde.lms.blackboard import BLACKBOARD
 from autograde.lms.brightspace import BRIGHTSPACE
 from autograde.lms.canvas import CANVAS
+from autograde.lms.gradescope import GRADESCOPE
 from autograde.lms.moodle import MOODLE
 from autograde.lms.plain import PLAIN
 from autograde.lms.upload import Lms, Upload
 
-KNOWN = (MOODLE, BLACKBOARD, BRIGHTSPACE, CANVAS)  # the hardest to fit by chance first
+KNOWN = (MOODLE, BLACKBOARD, BRIGHTSPACE, GRADESCOPE, CANVAS)  # the hardest to fit by chance first
 
 
 def read_download(
     entries: Sequence[Entry], assignment: str, notebooks: Sequence[str]
-) -> tuple[Lms, list[Upload], list[Entry]]:
-    """The LMS, the files that have an owner, and those that have none."""
-    entries = _unwrapped(entries, {assignment, *notebooks})
-    lms = _maker(entries)
-    uploads = lms.read(entries, assignment, notebooks)
-    placed = {upload.entry.parts for upload in uploads} | {(name,) for name in lms.own_files}
-    return lms, uploads, [entry for entry in entries if entry.parts not in placed]
+) -> tuple[Lms, list[Upload], list[str]]:
+    """The LMS, the files that have an owner, and why each of the others has none."""
+    sound = _unwrapped([entry for entry in entries if not entry.fault], {assignment, *notebooks})
+    lms = _maker(sound)
+    found = list(lms.read(sound, assignment, notebooks))
+    uploads = [one for one in found if isinstance(one, Upload)]
+    refused = [one for one in (*entries, *found) if isinstance(one, Entry) and one.fault]
+    seen = {entry.name for entry in (*refused, *(upload.entry for upload in uploads))}
+    strays = [e for e in sound if e.name not in seen and "/".join(e.parts) not in lms.own_files]
+    unplaced = [f"{e.name} {e.fault or 'does not say whose it is'}" for e in (*refused, *strays)]
+    return lms, uploads, unplaced
 
 
 def _maker(entries: Sequence[Entry]) -> Lms:
     counts = {lms: sum(bool(lms.match(entry)) for entry in entries) for lms in KNOWN}
     lms = max(counts, key=counts.__getitem__)
     work = [e for e in entries if is_notebook(e.parts[-1]) or e.parts[-1].lower().endswith(".zip")]
-    # A few names in a plain folder may look like Canvas's by chance.
-    by_chance = lms is CANVAS and counts[lms] < len(work) / 2
+    # A few names in a plain folder may fit the looser patterns by chance.
+    by_chance = lms not in (MOODLE, BLACKBOARD) and counts[lms] < len(work) / 2
     return PLAIN if by_chance or not counts[lms] else lms
 
 
@@ -42,7 +47,9 @@ def _unwrapped(entries: Sequence[Entry], inside: set[str]) -> Sequence[Entry]:
         tops = {entry.parts[0] for entry in inner}
         is_download = any(lms.match(entry) for lms in KNOWN for entry in inner)
         is_lone_file = len(inner) == 1 and len(inner[0].parts) == 1 and not is_download
-        if tops & inside or is_lone_file or any(lms.match(entries[0]) for lms in KNOWN):
+        # A folder such as `assignment_12_34_export` fits Canvas's pattern, but Canvas makes none.
+        is_students = any(lms.match(entries[0]) for lms in KNOWN if lms is not CANVAS)
+        if tops & inside or is_lone_file or is_students:
             break
         entries = inner
     return entries

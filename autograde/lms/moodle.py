@@ -1,26 +1,102 @@
-"""Moodle."""
+"""Moodle. A download holds only the current attempt, and its times are in the grading worksheet.
 
-from collections.abc import Sequence
+The number in a name is a participant's or, for a team submission, the group's. Nothing in the
+download says which.
+"""
 
-from autograde.gradebook.students import Student
+import re
+from collections.abc import Iterator, Sequence
+
 from autograde.lms.archive import Entry
+from autograde.lms.grades import Grades, Row
+from autograde.lms.identity import Identity, letters
 from autograde.lms.upload import Lms, Upload, path_in
+from autograde.lms.worksheet import PARTICIPANT, grade_columns
 
-PATTERN = r"(?P<name>.+?)_(?P<key>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)"
+# The default group, of those who are in no team, has no number.
+PATTERN = r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)"
 HEADER = ("Full name", "Username", "Email address")
-MATCHED_BY = "email"
 
 
-def read(entries: Sequence[Entry], assignment: str, notebooks: Sequence[str]) -> list[Upload]:
-    return [
-        Upload(e, m["key"], path_in(m, e), m["name"]) for e in entries if (m := MOODLE.match(e))
+def read(entries: Sequence[Entry], assignment: str, notebooks: Sequence[str]) -> Iterator[Upload]:
+    for entry in entries:
+        if match := MOODLE.match(entry):
+            name, number = match["name"], match["number"] or ""
+            if not name or re.fullmatch(PARTICIPANT, letters(name.rpartition("-")[2])):
+                sender = Identity(participant=number, alias=f"participant-{number}")
+            else:
+                sender = Identity(last_name=name, participant=number)
+            yield Upload(entry, (sender,), path_in(match, entry))
+
+
+def write(grades: Grades) -> Iterator[Row]:
+    """With a worksheet's columns after ours, the file is also that worksheet, filled in."""
+    filled = [name for name in grades.maxima if grades.enrolment.of(name).worksheet]
+    if len(filled) == len(grades.maxima) == 1:
+        return _worksheet(grades, filled[0])
+    grades.warn("To fill in its grading worksheet, export one of these with --assignment", filled)
+    return _gradebook(grades)
+
+
+def _gradebook(grades: Grades) -> Iterator[Row]:
+    """One row that Moodle cannot match aborts the whole import, so such rows are left out."""
+    students = grades.identified()
+    by_email = [student for student in students if student.email]
+    by_username = [student for student in students if grades.listing(student).username]
+    key, matched = max(
+        ("Email address", by_email), ("Username", by_username), key=lambda pair: len(pair[1])
+    )
+    if matched:
+        grades.warnings.append(f"In Moodle's import, identify users by {key}.")
+        grades.warn(
+            f"Left out for want of that {key.lower()}, so enter their grades by hand",
+            [student.id for student in students if student not in matched],
+        )
+        students = matched
+    else:
+        grades.warnings.append(
+            "No username or email is known, so Moodle cannot import this; pass the grading "
+            "worksheet as --roster."
+        )
+    yield *HEADER, *grades.maxima
+    cells = [
+        grades.cells(name, grades.column(name, r"[^:]+: (.*) \(\w+\)"), students)
+        for name in grades.maxima
     ]
+    for student in students:
+        about = student.name, grades.listing(student).username, student.email
+        yield *about, *(column[student.id] for column in cells)
 
 
-def row(who: Student) -> Sequence[object]:
-    return who.name, who.id, who.email
+def _worksheet(grades: Grades, assignment: str) -> Iterator[Row]:
+    """Moodle finds its columns by name, and leaves a grade alone where the cell is blank."""
+    record = grades.enrolment.of(assignment)
+    header = list(dict.fromkeys(name for row in record.worksheet.values() for name in row))
+    grade, maximum = grade_columns(header)
+    if not grade:
+        grades.warnings.append(f"Copy the column {assignment} to the worksheet's one for grades.")
+    grades.maximum(assignment, next(iter(record.worksheet.values())).get(maximum))
+    theirs = [name for name in header if name not in HEADER]
+    yield *HEADER, assignment, *theirs
+
+    results, written, replaced = grades.results[assignment], set(), []
+    for participant, cells in record.worksheet.items():
+        if (standing := results.get(record.participants.get(participant, ""))) is None:
+            continue
+        student, score = standing.student, standing.score
+        written.add(student.id)
+        if grades.overwrites(cells.get(grade, ""), score):
+            replaced.append(f"{student.id} ({cells[grade]})")
+        ours = student.name, grades.listing(student).username, student.email
+        about = (cells.get(name) or own for name, own in zip(HEADER, ours, strict=True))
+        filled = {**cells, grade: score} if score is not None else cells
+        yield *about, score, *(filled.get(name) for name in theirs)
+    grades.warn(f"{assignment}: importing replaces what the worksheet has", replaced)
+    grades.warn(
+        f"{assignment}: not in the worksheet, so left out despite a score",
+        [id for id, one in results.items() if id not in written and one.score is not None],
+    )
+    grades.warnings.append("Import this with the assignment's Upload grading worksheet.")
 
 
-MOODLE = Lms(
-    "Moodle", PATTERN, read, "participant", advice="pass Moodle's grading worksheet as --roster"
-)
+MOODLE = Lms("Moodle", PATTERN, read, write)

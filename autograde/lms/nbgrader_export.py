@@ -11,8 +11,9 @@ from autograde.errors import UserError
 from autograde.gradebook.connection import Gradebook
 from autograde.gradebook.sheets import due_dates, read_sheets
 from autograde.gradebook.status import Status
-from autograde.grading.standing import released_exercises, standings
-from autograde.lms.export import _as_text
+from autograde.grading.standing import released_exercises
+from autograde.lms.export import as_text
+from autograde.lms.standings import class_standings
 
 HEADER = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
@@ -31,12 +32,12 @@ class CurrentScores(ExportPlugin):
             self.parent.fail(str(error))
         with Path(self.to or "grades.csv").open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerows(map(_as_text, row) for row in [HEADER, *rows])
+            writer.writerows(map(as_text, row) for row in [HEADER, *rows])
 
     def _rows(self, course: Course, gradebook: Gradebook, name: str) -> Iterator[tuple]:
         due, sheets = due_dates(gradebook.db).get(name), read_sheets(gradebook.db, name)
         most = sum(cell.max_points for cell in released_exercises(course, name).values())
-        for one in standings(course, name):
+        for one in class_standings(course, name):
             who = one.student
             if self.student and who.id not in map(str, self.student):
                 continue
@@ -46,5 +47,5 @@ class CurrentScores(ExportPlugin):
             elif one.status != Status.MISSING:
                 figures = (None, None, None)
                 self.log.warning("%s, %s is left blank. %s", name, who.id, one.cause)
-            sent = sheets[who.id].submitted_at if who.id in sheets else None
+            sent = sheets[one.holder].submitted_at if one.holder in sheets else None
             yield name, due, sent, who.id, who.last_name, who.first_name, who.email, *figures, most

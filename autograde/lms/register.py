@@ -1,118 +1,118 @@
-"""Give each person one id in the gradebook, the same from one download to the next."""
+"""Give each person one id in the gradebook, the same from one roster or download to the next."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable
+from dataclasses import replace
 
-from nbgrader import api
-from sqlalchemy import insert, select, update
+from autograde.course.directory import Course
+from autograde.gradebook.students import Student, read_students
+from autograde.lms.enrolment import Enrolment, Listing, Place, read_enrolment
+from autograde.lms.identity import Identity, as_id, could_be, letters, spellings, without_group
 
-from autograde.gradebook.students import Student
-from autograde.lms.roster import RosterRow
-from autograde.lms.upload import Lms
-
-TABLE = api.Student.__table__
+NO_STUDENT = (Place.ANONYMOUS, Place.TEAM)
 
 
 class Register:
-    def __init__(self, gradebook: api.Gradebook) -> None:
-        self.db = gradebook.db
-        self.all: dict[str, Student] = {}
-        self._by: dict[tuple[str, str], set[str]] = defaultdict(set)
-        columns = (TABLE.c[name] for name in Student.__dataclass_fields__)
-        for row in self.db.execute(select(*columns)):
-            self._remember(Student(*row))
+    """Works in memory, for one assignment. The caller stores `students` and `enrolment`."""
 
-    def enrol(self, roster: Sequence[RosterRow]) -> None:
-        names = [_letters(p.first_name + p.last_name) for p in roster]
-        for person, name in zip(roster, names, strict=True):
-            keys = [*person.ids, person.lms_user_id, person.email]
-            known = self._one("lms", person.lms_user_id) or next(
-                filter(None, (self._one("id", key) for key in keys)), None
-            )
-            namesake = self._one("name", name) if names.count(name) == 1 else None
-            # Someone who was collected by name alone, before there was a roster.
-            if not known and namesake and namesake.id == _safe(namesake.name).lower():
-                known = namesake
-            id = next(filter(None, keys), None)
-            student = known or Student(
-                self._fresh(id or f"{person.last_name} {person.first_name}".lower())
-            )
-            details = {key: value for key, value in asdict(person).items() if value}
-            details = {key: details[key] for key in details.keys() & asdict(student).keys()}
-            self._save(replace(student, **details))
-            for key in person.ids:
-                self._by["id", key.casefold()].add(student.id)
-            self._by["participant", person.participant].add(student.id)
+    def __init__(self, students: Iterable[Student], enrolment: Enrolment, assignment: str) -> None:
+        self.enrolment, self.record = enrolment, enrolment.of(assignment)
+        self.students: dict[str, Student] = {}
+        self._by_lms_id: dict[str, set[str]] = defaultdict(set)
+        self._by_key: dict[str, set[str]] = defaultdict(set)
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        for student in students:
+            self._index(student)
 
-    def identify(self, lms: Lms, key: str, name: str, namesakes: int) -> str | None:
-        """The id of whoever a download means, or None if that could be either of two people."""
-        student = self._by_key(lms, key)
-        if not student:
-            alike = self._by_name(lms, key, name)
-            if len(alike) == namesakes == 1:
-                student = alike[0]
-            elif alike and lms.key_is == "participant":
-                return None
-            else:
-                student = self._newcomer(lms, key, name, namesakes)
-        self._save(replace(student, lms_user_id=key) if lms.key_is == "user id" else student)
-        return student.id
+    def listing(self, id: str) -> Listing:
+        return self.enrolment.students.setdefault(id, Listing())
 
-    def _by_key(self, lms: Lms, key: str) -> Student | None:
-        if lms.key_is == "participant":
-            return self._one("participant", key)
-        return (self._one("lms", key) if lms.key_is == "user id" else None) or self._one("id", key)
+    def by_key(self, who: Identity) -> str | None:
+        """The student whom an id, an email address or a participant's number means."""
+        if len(ids := self._by_lms_id.get(who.lms_user_id, set())) == 1:
+            return min(ids)
+        for key in filter(None, (*who.ids, who.email, who.lms_user_id)):
+            # One student's number may be another's user id.
+            ids = self._by_key.get(key.casefold(), set()) | self._by_key.get(as_id(key), set())
+            ids = {id for id in ids if not _differ(who.lms_user_id, self.students[id].lms_user_id)}
+            if key in ids or len(ids) == 1:
+                return key if key in ids else min(ids)
+        # The number may be a team's, and so some other participant's as well.
+        known = self.students.get(self.record.participants.get(who.participant, ""))
+        if known and self.listing(known.id).place not in NO_STUDENT:
+            return known.id if could_be(who.name, known.name) else None
+        return None
 
-    def _by_name(self, lms: Lms, key: str, name: str) -> list[Student]:
-        spelling = _letters({"anything": key, "username": ""}.get(lms.key_is, name))
-        alike = [self.all[id] for id in self._by["name", spelling] if spelling]
-        return [s for s in alike if not (lms.key_is == "user id" and s.lms_user_id)]
+    def by_name(self, who: Identity) -> list[str]:
+        """The students of that name, apart from those whom an id shows to be somebody else."""
+        # Only a plain folder's name says no more than this, and it may be a name or an id.
+        name = who.name or (who.ids[0] if who == Identity(who.ids[:1]) and who.ids else "")
+        alike = sorted(self._by_name.get(letters(name), ()) if name else ())
+        return [id for id in alike if not self._is_other(who, self.students[id])]
 
-    def _newcomer(self, lms: Lms, key: str, name: str, namesakes: int) -> Student:
-        id = name.lower() if lms.key_is == "participant" else key
-        if lms.key_is == "participant" and namesakes > 1:
-            id, name = f"{id}-{key}", f"{name} ({key})"
-        return self._one("id", _safe(id)) or Student(_safe(id), last_name=name or None)
-
-    def _one(self, kind: str, key: str) -> Student | None:
-        ids = self._by[kind, key.casefold()] if key else set()
-        return self.all[min(ids)] if len(ids) == 1 else None
-
-    def _fresh(self, text: str) -> str:
-        id = _safe(text)
-        while self._by["id", id.casefold()]:
+    def add(self, who: Identity, place: Place, has_namesake: bool = False) -> str:
+        name = who.name.lower() + (f" {who.participant}" if has_namesake else "")
+        id = as_id(next(filter(None, (*who.ids, who.lms_user_id, who.email, name)), ""))
+        while self._by_key.get(id.casefold()):
             id += "-2"
+        self.enrolment.students[id] = Listing(place)
+        self._index(Student(id, who.first_name or None, who.last_name or None))
         return id
 
-    def _save(self, student: Student) -> None:
-        if student.id not in self.all:
-            self.db.execute(insert(TABLE).values(asdict(student)))
-        elif student != self.all[student.id]:
-            self.db.execute(update(TABLE).where(TABLE.c.id == student.id).values(asdict(student)))
-        self._remember(student)
+    def stand_in(self, name: str, place: Place) -> str:
+        """The id under which to keep work that is no one student's."""
+        id = as_id(name)
+        while id in self.students and self.listing(id).place in (Place.LISTED, Place.DROPPED):
+            id += f"-{place}"
+        self.listing(id).place = place
+        self._index(self.students.get(id, Student(id)))
+        return id
 
-    def _remember(self, student: Student) -> None:
-        self.all[student.id] = student
-        first, last = student.first_name or "", student.last_name or ""
-        for kind, key in (
-            ("id", student.id),
-            ("id", student.email),
-            ("lms", student.lms_user_id),
-            ("name", _letters(first + last)),
-            ("name", _letters(last + first)),
-        ):
-            if key:
-                self._by[kind, key.casefold()].add(student.id)
+    def learn(self, id: str, who: Identity, corrects: bool = False) -> None:
+        """A roster corrects what was known. A download only fills gaps."""
+        student, listing = self.students[id], self.listing(id)
+        said = {"email": who.email, "lms_user_id": who.lms_user_id}
+        if corrects and who.name and (who.first_name or not student.first_name):
+            said |= {"first_name": who.first_name, "last_name": who.last_name}
+        news = {k: v for k, v in said.items() if v and (corrects or not getattr(student, k))}
+        listing.username = who.username or listing.username
+        if corrects:
+            listing.ids = list(dict.fromkeys((*listing.ids, *who.ids)))
+        if who.participant and (corrects or who.participant not in self.record.participants):
+            self.record.participants[who.participant] = id
+        self._index(replace(student, **news))
+
+    def _is_other(self, who: Identity, student: Student) -> bool:
+        listing = self.listing(student.id)
+        return (
+            listing.place in NO_STUDENT
+            or _differ(who.lms_user_id, student.lms_user_id)
+            or _differ(who.email, student.email)
+            or bool(who.name and who.ids and listing.ids)  # none is the same, or `by_key` had said
+        )
+
+    def _index(self, student: Student) -> None:
+        self.students[student.id] = student
+        listing = self.listing(student.id)
+        for key in filter(None, (student.id, student.email, listing.username, *listing.ids)):
+            self._by_key[key.casefold()].add(student.id)
+        self._by_key[student.id].add(student.id)
+        if student.lms_user_id:
+            self._by_lms_id[student.lms_user_id].add(student.id)
+        mailbox = letters((student.email or "").partition("@")[0])
+        bare = without_group(student.name) if listing.place is Place.UNLISTED else []
+        names = {one for name in (student.name or student.id, *bare) for one in spellings(name)}
+        for spelling in filter(None, {*names, mailbox}):
+            self._by_name[spelling].add(student.id)
 
 
-def _letters(name: str) -> str:
-    """Without case, accents, spaces or punctuation, which each LMS treats in its own way."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name))).casefold()
+def open_register(course: Course, assignment: str) -> Register:
+    with course.reading() as db:
+        students = read_students(db).values()
+    enrolment = read_enrolment(course, students)
+    dropped = [Student(**one.was) for one in enrolment.students.values() if one.was]
+    return Register([*dropped, *students], enrolment, assignment)
 
 
-def _safe(text: str) -> str:
-    """Fit to be a folder's name, and an nbgrader id."""
-    return re.sub(r"[^\w.@-]+", "-", text).strip("-.")[:100] or "unnamed"
+def _differ(one: str | None, other: str | None) -> bool:
+    return bool(one and other and one.casefold() != other.casefold())

@@ -1,33 +1,40 @@
-"""What every LMS's download comes down to: files, each with an owner."""
+"""What an LMS's module provides: a reader that turns its download into uploads, and a writer."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from autograde.lms.archive import Entry
+from autograde.lms.grades import Grades, Row
+from autograde.lms.identity import Identity
 
 
 @dataclass(frozen=True)
 class Upload:
+    """One file of a download."""
+
     entry: Entry
-    key: str  # what the download calls the student
-    path: tuple[str, ...]  # within the student's submission; empty for Blackboard's receipt
-    name: str = ""
-    time: datetime | None = None
-    number: int | None = None  # Canvas's attachment id
+    senders: tuple[Identity, ...]  # several, where the download names everyone in a team
+    path: tuple[str, ...]  # within the submission; empty for the LMS's own note of an attempt
+    attempt: str = ""  # the same for the files of one attempt, in a download that holds several
+    time: datetime | None = None  # on the LMS's clock, unless it has a zone
+    file_id: int | None = None
     late: bool = False
+    doubt: str = ""
 
 
 @dataclass(frozen=True)
 class Lms:
     name: str
     pattern: str | None  # of the first part of a path in its download
-    read: Callable[[Sequence[Entry], str, Sequence[str]], list[Upload]]
-    key_is: str  # "user id", "participant", "username" or "anything"
+    # Given the entries, the assignment and its notebooks' names. An entry that it can place
+    # nowhere is left out, or comes back with a `fault`.
+    read: Callable[[Sequence[Entry], str, Sequence[str]], Iterable[Upload | Entry]]
+    write: Callable[[Grades], Iterable[Row]] | None = None
     own_files: tuple[str, ...] = ()  # which belong to no student
+    dates_attempts: bool = False  # or else a download shows only how things stood when it was made
     is_instructors: bool = False  # so that a timestamp.txt in it is believed
-    advice: str = "rename it"  # for a file that could be either of two students'
 
     def match(self, entry: Entry) -> re.Match[str] | None:
         return re.fullmatch(self.pattern, entry.parts[0]) if self.pattern else None

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograde.course.directory import Course
 from autograde.files import TIMESTAMP, write_whole
-from autograde.grading.standing import standings
+from autograde.lms.standings import class_standings
 from autograde.pages.defuse import as_words
 from autograde.pages.rendering import headings, render
 
@@ -22,14 +22,14 @@ def write_feedback(course: Course, assignment: str, lessons_url: str) -> list[Pa
     exercises = headings(course, assignment)
     notebooks = [path.stem for path in course.released(assignment)]
     pages = []
-    for standing in standings(course, assignment):
+    for standing in class_standings(course, assignment):
         student = standing.student.id
         folder = course.folder("feedback", assignment, student)
         page = folder / f"{notebooks[0]}.html"
         if standing.status in NOT_THEIRS:
             page.unlink(missing_ok=True)  # it would be about other work
             continue
-        graded = course.folder("autograded", assignment, student)
+        graded = course.folder("autograded", assignment, standing.holder)
         html = render(
             "feedback.html",
             assignment=assignment,

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograde.course.directory import Course
 from autograde.files import write_whole
-from autograde.grading.standing import Standing, standings
+from autograde.lms.standings import ClassStanding, class_standings
 from autograde.pages.rendering import Heading, headings, render
 
 FORMAT = 1
@@ -36,7 +36,7 @@ class CommonMistake:
 class Report:
     assignment: str
     exercises: dict[str, Heading]
-    everyone: list[Standing]
+    everyone: list[ClassStanding]
 
     @property
     def most(self) -> float:
@@ -51,20 +51,24 @@ class Report:
         return statistics.median(self.scores or [0])
 
     @property
-    def failed(self) -> list[Standing]:
+    def failed(self) -> list[ClassStanding]:
         return [one for one in self.everyone if one.status not in ("graded", "missing")]
 
     @property
-    def missing(self) -> list[Standing]:
+    def missing(self) -> list[ClassStanding]:
         return [one for one in self.everyone if one.status == "missing"]
 
     @property
-    def doubtful(self) -> list[Standing]:
+    def doubtful(self) -> list[ClassStanding]:
         return [one for one in self.everyone if any(repair.doubtful for repair in one.notes)]
 
     @property
-    def unmarked(self) -> list[Standing]:
+    def unmarked(self) -> list[ClassStanding]:
         return [one for one in self.everyone if one.unmarked]
+
+    @property
+    def late(self) -> list[ClassStanding]:
+        return [one for one in self.everyone if one.late]
 
     def histogram(self) -> list[int]:
         places = Counter(min(int(BINS * s / (self.most or 1)), BINS - 1) for s in self.scores)
@@ -107,7 +111,7 @@ class Report:
         return about | {"students": students}
 
 
-def _student_json(one: Standing) -> dict[str, Any]:
+def _student_json(one: ClassStanding) -> dict[str, Any]:
     return {
         "status": one.status,
         "cause": one.cause,
@@ -125,11 +129,13 @@ def _student_json(one: Standing) -> dict[str, Any]:
             }
             for name, score in one.exercises.items()
         },
+        "late": one.late,
+        "submitted_as": one.holder,
     }
 
 
 def make_report(course: Course, assignment: str) -> Report:
-    return Report(assignment, headings(course, assignment), standings(course, assignment))
+    return Report(assignment, headings(course, assignment), class_standings(course, assignment))
 
 
 def write_report(course: Course, report: Report) -> Path:

@@ -25,7 +25,8 @@ def test_the_demo_goes_from_a_canvas_zip_to_grades(tmp_path):
     assert len(list(root.glob("feedback/*/ps1/ps1.html"))) == 60
     assert (root / "reports/ps1.html").exists()
     with (root / "canvas_grades.csv").open() as file:
-        exported = {row["SIS Login ID"]: row["ps1"] for row in csv.DictReader(file)}
+        _points_possible, *rows = csv.DictReader(file)
+    exported = {row["SIS Login ID"]: row["ps1"] for row in rows}
     assert {s: float(x) if x else None for s, x in exported.items()} == {
         s: result["score"] for s, result in students.items()
     }

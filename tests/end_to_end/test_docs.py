@@ -34,7 +34,8 @@ def test_the_instructors_week(room):
 
     def first_score():
         table = room.run("mlcourse", "export", "--format", "canvas").stdout
-        return float(next(csv.DictReader(table.splitlines()))["ps1"])
+        _points_possible, first, *_ = csv.DictReader(table.splitlines())
+        return float(first["ps1"])
 
     on_time = first_score()
     room.configure("c.PerDayPenalty.share = 0.1")

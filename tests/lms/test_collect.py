@@ -1,42 +1,15 @@
 import io
+import json
 import zipfile
 
 import pytest
 
 from autograde.errors import UserError
 from autograde.lms import archive
+from autograde.lms.attempts import History
 from autograde.lms.collect import collect
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as download:
-        for name, data in files.items():
-            download.writestr(name, data)
-    return packed.getvalue()
-
-
-@pytest.fixture
-def take(room, tmp_path):
-    """Collect a zip of these files."""
-
-    def take(files, roster=None, zone=None):
-        (tmp_path / "download.zip").write_bytes(zipped(files))
-        if roster:
-            (tmp_path / "roster.csv").write_text(roster, encoding="utf-8")
-        roster = roster and tmp_path / "roster.csv"
-        return collect(room.course, "ps1", tmp_path / "download.zip", roster, zone)
-
-    return take
-
-
-def submitted(room, name="ps1.ipynb"):
-    return {p.parts[-3]: p.read_text() for p in room.root.glob(f"submitted/*/ps1/{name}")}
-
-
-def attempts(room):
-    return sorted(path.read_text() for path in room.root.glob("attempts/**/ps1.ipynb"))
-
+from autograde.lms.receipt import SentFile
+from tests.lms.downloads import attempts, doubts, submitted, zipped
 
 CLUTTER = {"__MACOSX/._x.ipynb": "", ".DS_Store": "", ".ipynb_checkpoints/ps1-checkpoint.ipynb": ""}
 DOWNLOADS = {
@@ -103,7 +76,8 @@ def test_a_folder_is_as_good_as_a_zip(room, tmp_path):
 @pytest.mark.parametrize(
     ("earlier", "later"),
     [
-        ("s_1_999_ps1.ipynb", "s_1_1000_ps1-1.ipynb"),
+        ("1-5 - S - 9 October 2030 1222/ps1.ipynb", "1-5 - S - 10 October 2030 9_05 AM/a.ipynb"),
+        ("1-5 - S - 30 août 2030 22h05/ps1.ipynb", "1-5 - S - 1 déc. 2030 0905/ps1.ipynb"),
         (
             "ps1_s_attempt_2030-01-09-23-00-00_ps1.ipynb",
             "ps1_s_attempt_2030-01-10-01-00-00_a.ipynb",
@@ -169,30 +143,99 @@ def test_a_download_that_is_no_zip_is_named(room, tmp_path):
         collect(room.course, "ps1", tmp_path / "page.zip")
 
 
-CANVAS_ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section
-    Points Possible,,,,
-"001, Student",11,,s001,A
-"002, Student",22,,s002,A
+def test_two_canvas_files_are_one_submission(room, take):
+    found = take({"a_101_5001_ps1-1.ipynb": "solved", "a_101_5002_scratch.ipynb": "scratch"})
+    assert (submitted(room), found.several_attempts) == ({"101": "solved"}, [])
+    assert submitted(room, "scratch.ipynb") == {"101": "scratch"}
+    assert History(room.course, "ps1", "101").receipt.files == [
+        SentFile("a_101_5001_ps1-1.ipynb", "ps1-1.ipynb", 5001),
+        SentFile("a_101_5002_scratch.ipynb", "scratch.ipynb", 5002),
+    ]
+
+
+def test_canvas_entries_that_are_no_uploads(room, take):
+    found = take({"a_1_text.html": "hi", "studenttest_2_3_ps1.ipynb": "", "b_4_5_ps1.ipynb": "b"})
+    assert found.students == ["1", "4"]
+    assert ["Test Student" in line for line in found.unplaced] == [True]
+
+
+@pytest.mark.parametrize(
+    ("code", "sent", "wanted"),
+    [
+        ("import numpy, helpers", "helpers-1.py", "helpers.py"),
+        ("open('my data.csv')", "my_data (2).csv", "my data.csv"),
+        ('open("./data/rates.csv")', "rates.csv", "data/rates.csv"),
+        ("open('week-1.csv')", "week-1.csv", "week-1.csv"),
+    ],
+)
+def test_a_renamed_file_is_put_where_the_code_looks(room, take, code, sent, wanted):
+    take({"a_1_2_ps1.ipynb": json.dumps({"source": [code]}), f"a_1_3_{sent}": "needed"})
+    assert (submitted(room, wanted), doubts(room)) == ({"1": "needed"}, {})
+
+
+def test_files_that_could_be_the_same_or_came_apart_are_flagged(room, take):
+    code = "import helpers"
+    take({"a_1_2_ps1.ipynb": code, "a_1_3_helpers-1.py": "1", "a_1_4_helpers-2.py": "2"})
+    take(
+        {
+            "2-5 - B - Oct 1, 2030 100 PM/helpers.py": "",
+            "2-5 - B - Oct 2, 2030 100 PM/a.ipynb": code,
+        }
+    )
+    assert submitted(room, "helpers.py") == {"1": "2"}
+    assert "helpers-2.py was used" in doubts(room)["1"]
+    assert "came only with another attempt" in doubts(room)["2"]
+
+
+def test_blackboard_says_what_a_file_was_called(room, take):
+    stem = "ps1_s1_attempt_2030-01-10-09-00-00"
+    note = f"Name: A (s1)\r\n\tOriginal filename: a#1.csv\r\n\tFilename: {stem}_a231.csv\r\n"
+    take({f"{stem}.txt": note, f"{stem}_a231.csv": "data", f"{stem}_ps1.ipynb": ""})
+    assert submitted(room, "a#1.csv") == {"s1": "data"}
+
+
+def test_a_brightspace_date_that_cannot_be_read_is_flagged(room, take):
+    take({"1-5 - S - 01-02-2030 0130/ps1.ipynb": "a", "2-5 - T - 2030-01-02 0130/ps1.ipynb": "b"})
+    assert submitted(room) == {"1": "a", "2": "b"}
+    assert submitted(room, "timestamp.txt") == {"2": "2030-01-02 01:30:00 UTC"}
+    assert ["day or the month first" in why for why in doubts(room).values()] == [True]
+
+
+METADATA = """---
+submission_11:
+  :submitters:
+  - {":name": Student 001, ":sid": 007, ":email": s1@example.org}
+  - {":name": Student 002, ":sid": , ":email": s2@example.org}
+  :created_at: 2030-01-15 20:00:00.123456000 -08:00
+...
+submission_12:
+  :submitters:
+  - :name: Student 003
+    :email: s3@example.org
+  :created_at: 2030-01-15 20:00:00.000000000 Z
 """
 
 
-def test_a_roster_gives_ids_and_shows_who_is_missing(room, take):
-    found = take({"x_11_1_ps1.ipynb": "a", "y_33_2_ps1.ipynb": "b"}, CANVAS_ROSTER)
-    assert submitted(room) == {"s001": "a", "33": "b"}
-    assert (found.not_submitted, found.not_on_roster) == (["s002"], ["33"])
+def test_a_gradescope_export(room, take):
+    files = {f"submission_{n}/ps1.ipynb": str(n) for n in (11, 12, 13)}
+    files["submission_metadata.yml"] = METADATA
+    found = take({f"assignment_5_export/{name}": text for name, text in files.items()})
+    assert submitted(room) == {"007": "11", "s3@example.org": "12"}
+    assert submitted(room, "timestamp.txt")["007"] == "2030-01-16 04:00:00 UTC"
+    assert found.shared == {"007": ["s2@example.org"]}
+    assert ["submission_13" in line and "no owner" in line for line in found.unplaced] == [True]
 
 
-def test_a_roster_that_comes_later_does_not_split_a_student_in_two(room, take):
-    take({"x_11_1_ps1.ipynb": "a"})
-    take({"x_11_2_ps1.ipynb": "b"}, CANVAS_ROSTER)
-    assert submitted(room) == {"11": "b"}
+def test_a_typed_time_with_no_zone_takes_the_one_that_is_given(room, take):
+    take({"s1/ps1.ipynb": "a", "s1/timestamp.txt": "2030-07-01 13:30"}, zone="Europe/Paris")
+    assert submitted(room, "timestamp.txt") == {"s1": "2030-07-01 11:30:00 UTC"}
 
 
-def test_moodle_namesakes_are_told_apart_only_by_the_worksheet(room, take):
-    files = {f"Student X_{n}_assignsubmission_file/ps1.ipynb": str(n) for n in (7, 8)}
-    roster = "First name,Last name,Email address\nStudent,X,a@example.org\nStudent,X,b@example.org"
-    assert ["worksheet" in line for line in take(files, roster).unplaced] == [True, True]
-    worksheet = "Identifier,Full name,Email address\n"
-    worksheet += "Participant 8,Student X,a@example.org\nParticipant 7,Student X,b@example.org"
-    take(files, worksheet)
-    assert submitted(room) == {"a@example.org": "8", "b@example.org": "7"}
+def test_any_folder_name_will_do(room, tmp_path):
+    room.root = room.root.rename(tmp_path / "ML [2027] {a} *")
+    download = tmp_path / "week [1]"
+    for text in ("first", "second"):
+        (download / "s[1]").mkdir(parents=True, exist_ok=True)
+        (download / "s[1]/ps1.ipynb").write_text(text)
+        assert collect(room.course, "ps1", download).changed == ["s-1"]
+    assert (submitted(room), attempts(room)) == ({"s-1": "second"}, ["first", "second"])

@@ -1,15 +1,16 @@
 import pytest
 
 from autograde.errors import UserError
-from autograde.lms.roster import RosterRow, read_roster
+from autograde.lms.identity import Identity
+from autograde.lms.roster import read_roster
 
 CLEAN = 'id,first name,last name,email\n007,Student,"É, 001",s1@example.org\n'
-PERSON = RosterRow(("007",), "Student", "É, 001", "s1@example.org")
+PERSON = Identity(("007",), "Student", "É, 001", "s1@example.org")
 
 
 def read(tmp_path, data):
     (tmp_path / "roster.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
-    return read_roster(tmp_path / "roster.csv")
+    return [row.who for row in read_roster(tmp_path / "roster.csv").rows]
 
 
 @pytest.mark.parametrize(
@@ -46,3 +47,24 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, saved):
 def test_a_bad_roster_is_refused_with_the_cause(tmp_path, saved, cause):
     with pytest.raises(UserError, match=cause):
         read(tmp_path, saved)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Identifier,Full name,Email address\nParticipant 7,Student 001,s1@example.org",
+        "Identifiant;Nom complet;Adresse de courriel\nParticipant7;Student 001;s1@example.org",
+        "ID,Vollständiger Name,E-Mail-Adresse\nTeilnehmer/in7,Student 001,s1@example.org",
+        "识别码,全名,邮箱,最后修改 (提交),最后修改 (成绩)\n参与者7,Student 001,s1@example.org,-,-",
+    ],
+)
+def test_a_worksheet_reads_the_same_in_any_language(tmp_path, saved):
+    who = Identity(last_name="Student 001", email="s1@example.org", participant="7")
+    assert read(tmp_path, saved) == [who]
+
+
+def test_canvas_has_rows_that_are_no_students(tmp_path):
+    saved = "Student,ID,SIS Login ID,Section,ps1 (5)\n,,,,Manual Posting\n Points Possible,,,,33\n"
+    saved += '"001, Student",11,s1,A,\n"Student, Test",99,f00,A,\n'
+    who = Identity(("s1",), "Student", "001", lms_user_id="11", username="s1")
+    assert read(tmp_path, saved) == [who]

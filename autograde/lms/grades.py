@@ -1,0 +1,109 @@
+"""The grades to export, and the care that every LMS's import needs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from autograde.gradebook.students import Student
+from autograde.lms.enrolment import Enrolment, Listing, Place
+from autograde.lms.identity import letters
+from autograde.lms.standings import ClassStanding
+
+Row = Sequence[object]
+MOST_NAMED = 20  # students in one warning
+
+
+@dataclass
+class Grades:
+    results: dict[str, dict[str, ClassStanding]]  # by assignment, and by student
+    maxima: dict[str, float]  # by assignment
+    enrolment: Enrolment
+    warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def headers(self) -> list[str]:
+        """Of the rosters, the latest last."""
+        listings = self.enrolment.students.values()
+        return list(dict.fromkeys(name for listing in listings for name in listing.cells))
+
+    def listing(self, student: Student) -> Listing:
+        return self.enrolment.students.get(student.id, Listing())
+
+    def warn(self, text: str, names: Sequence[str]) -> None:
+        if names:
+            more = ", ..." if len(names) > MOST_NAMED else "."
+            self.warnings.append(f"{text} ({len(names)}): {', '.join(names[:MOST_NAMED])}{more}")
+
+    def identified(self) -> list[Student]:
+        """Those whom an LMS could know."""
+        everyone = {id: one.student for own in self.results.values() for id, one in own.items()}
+        students = [everyone[id] for id in sorted(everyone)]
+        nobody = {s.id for s in students if self.listing(s).place in (Place.ANONYMOUS, Place.TEAM)}
+        self.warn("Left out, as it is not known whose work this is", sorted(nobody))
+        return [student for student in students if student.id not in nobody]
+
+    def with_usernames(self) -> list[Student]:
+        students = self.identified()
+        unknown = [student.id for student in students if not self.listing(student).username]
+        self.warn("Left out for want of a username, which --roster supplies", unknown)
+        return [student for student in students if self.listing(student).username]
+
+    def column(self, assignment: str, pattern: str) -> str | None:
+        """The roster's own column for an assignment. `pattern` finds the title in a header."""
+        titles = {h: match[1] for h in self.headers if (match := re.fullmatch(pattern, h))}
+        titles |= {header: header for header in self.headers if header == assignment}
+        if same := [h for h, title in titles.items() if letters(title) == letters(assignment)]:
+            return same[-1]
+        word = rf"(?i)(?<![\w.]){re.escape(assignment)}(?!\w|\.\d)"
+        if len(alike := [h for h, title in titles.items() if re.search(word, title)]) == 1:
+            self.warnings.append(f"{assignment} goes to the roster's column {alike[0]!r}.")
+            return alike[0]
+        return None
+
+    def maximum(self, assignment: str, theirs: str | None) -> object:
+        """The LMS's own if it has one, which is not ours to change."""
+        ours = self.maxima[assignment]
+        if theirs and _number(theirs) != ours:
+            self.warnings.append(
+                f"{assignment} is out of {ours:g} here and {theirs} in the LMS; scores are not "
+                "scaled, so change one of them."
+            )
+        return theirs or ours
+
+    def cells(
+        self, assignment: str, column: str | None, students: Sequence[Student]
+    ) -> dict[str, object]:
+        """Each student's score or, for want of one, what the roster had."""
+        cells: dict[str, object] = {}
+        kept, blank, replaced = [], [], []
+        for student in students:
+            standing = self.results[assignment].get(student.id)
+            score = standing.score if standing else None
+            theirs = self.listing(student).cells.get(column or "", "")
+            theirs = "" if theirs == "-" else theirs
+            cells[student.id] = theirs if score is None else score
+            if score is None and theirs:
+                kept.append(f"{student.id} ({theirs})")
+            elif score is None:
+                blank.append(student.id)
+            elif self.overwrites(theirs, score):
+                replaced.append(f"{student.id} ({theirs})")
+        self.warn(f"{assignment}: no score here, so the roster's value is kept", kept)
+        self.warn(f"{assignment}: importing replaces what the roster has", replaced)
+        self.warn(
+            f"{assignment}: a blank will clear any grade or excuse in the LMS, unless you pass "
+            "its latest gradebook as --roster",
+            blank,
+        )
+        return cells
+
+    @staticmethod
+    def overwrites(theirs: str, score: float | None) -> bool:
+        """An LMS shows two decimal places."""
+        return score is not None and theirs not in ("", "-") and _number(theirs) != round(score, 2)
+
+
+def _number(text: str) -> float | None:
+    is_number = re.fullmatch(r"-?\d+([.,]\d+)?", text)
+    return round(float(text.replace(",", ".")), 2) if is_number else None

@@ -1,0 +1,157 @@
+"""Whose is each upload, and under whose id is it kept? A team's work is kept once."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from autograde.lms.archive import Refused
+from autograde.lms.enrolment import Place
+from autograde.lms.identity import Identity, could_be, letters, without_group, words
+from autograde.lms.register import Register
+from autograde.lms.upload import Upload
+
+TEAM_WORDS = r"^(?:project)?(?:team|group|pair|grupp?[eo]|equip[eo])|(?:team|group)\d*$"
+
+
+@dataclass
+class Placed:
+    by_holder: dict[str, list[Upload]] = field(default_factory=lambda: defaultdict(list))
+    unplaced: list[str] = field(default_factory=list)
+
+
+class Placer:
+    def __init__(
+        self, register: Register, submitters: Collection[str], anonymous_files: Mapping[int, str]
+    ) -> None:
+        """`anonymous_files` gives the holder of each file that was collected without a name."""
+        self.register, self.record = register, register.record
+        self.holders, self.anonymous_files = set(submitters), anonymous_files
+        self.namesakes: Counter[str] = Counter()
+        self.teams = {letters(name): ids for name, ids in self.record.teams.items()}
+
+    def place(self, uploads: Sequence[Upload]) -> Placed:
+        by_senders = defaultdict(list)
+        for upload in uploads:
+            by_senders[upload.senders].append(upload)
+        # One user's name may be spelt in two ways, but two participants are two people.
+        people = {(letters(w.name), w.lms_user_id or w.participant) for s in by_senders for w in s}
+        self.namesakes = Counter(name for name, _ in people if name)
+        placed = Placed()
+        for senders, own in by_senders.items():
+            if holder := self._holder(senders, own):
+                placed.by_holder[holder] += own
+            else:
+                placed.unplaced += [
+                    f"{upload.entry.name} shares its student's name; rename it or, for Moodle, "
+                    "pass the grading worksheet as --roster"
+                    for upload in own
+                ]
+        self._flag_possible_teams(placed.by_holder)
+        self._drop_copies(placed.by_holder)
+        return placed
+
+    def _holder(self, senders: Sequence[Identity], uploads: list[Upload]) -> str | None:
+        who = senders[0]
+        if len(senders) == 1 and (members := self._team_named(who)):
+            sender = self.register.by_key(who)
+            if sender in members:
+                return self._share(members, sender)
+            # A student's name or id may happen to be a team's name too.
+            if not sender or self.register.listing(sender).place is not Place.LISTED:
+                return self._share(members, None, sender or (who.name or who.ids[0]).lower())
+        ids = [id for sender in senders if (id := self._student(sender))]
+        if len(ids) < len(senders):
+            return None
+        for upload in uploads:
+            if not who.alias and upload.file_id in self.anonymous_files:
+                self.record.owners[self.anonymous_files[upload.file_id or 0]] = ids
+        if len(ids) > 1:
+            return self._share(ids, ids[0])
+        return self._holder_for(ids) or ids[0]
+
+    def _team_named(self, who: Identity) -> list[str]:
+        name = who.name or (who.ids[0] if who.ids else "")
+        return self.teams.get(letters(name)) or self.teams.get(letters(name.split(" - ")[0]), [])
+
+    def _share(self, members: list[str], sender: str | None, team: str = "") -> str:
+        """Where the team's work is already, so that its marks stay with it."""
+        holder = self._holder_for(members)
+        if not holder and sender:
+            holder = next((id for id in members if id in self.holders), sender)
+        holder = holder or self.register.stand_in(team, Place.TEAM)
+        for owners in self.record.owners.values():
+            owners[:] = [id for id in owners if id not in members]
+        self.record.owners[holder] = list(members)
+        self.holders.add(holder)
+        return holder
+
+    def _holder_for(self, ids: list[str]) -> str | None:
+        return next((h for h, owners in self.record.owners.items() if {*owners} == {*ids}), None)
+
+    def _student(self, who: Identity) -> str | None:
+        """None if it could be either of two."""
+        register = self.register
+        id = register.by_key(who)
+        if not id:
+            id = register.stand_in(who.alias, Place.ANONYMOUS) if who.alias else self._by_name(who)
+        if id:
+            register.learn(id, who)
+        return id
+
+    def _by_name(self, who: Identity) -> str | None:
+        register, has_namesake = self.register, self.namesakes[letters(who.name)] > 1
+        numbered = Identity((f"{who.name.lower()} {who.participant}",))  # as `add` names namesakes
+        if who.participant and (id := register.by_key(numbered)):
+            return id
+        options = [who, *(replace(who, last_name=name) for name in without_group(who.last_name))]
+        alike = next(filter(None, map(register.by_name, options)), [])
+        if len(alike) == 1 and not has_namesake:
+            return alike[0]
+        if alike and not (who.lms_user_id or who.username or who.email):
+            return None
+        id = register.add(who, Place.UNLISTED, has_namesake)
+        if who == Identity((id,)):  # a folder that the instructor named
+            register.listing(id).username = id
+        return id
+
+    def _flag_possible_teams(self, by_holder: dict[str, list[Upload]]) -> None:
+        """A team's work may come under one member's id, with only its name to show that."""
+        register, record = self.register, self.record
+        in_teams = set(record.owners).union(*record.owners.values(), *record.teams.values())
+        listed = {id for id in register.students if register.listing(id).place is Place.LISTED}
+        anyone_missing = bool(listed - self.holders - by_holder.keys() - in_teams)
+        for holder in by_holder.keys() - in_teams:
+            name, own = by_holder[holder][0].senders[0].name, register.students[holder].name
+            is_theirs = could_be(name, own) or any(word in letters(name) for word in words(own))
+            if holder in listed:
+                is_suspect = anyone_missing and not is_theirs and len(name) > 4
+            else:
+                is_suspect = bool(re.search(TEAM_WORDS, letters(name)))
+            if is_suspect:
+                doubt = (
+                    f"The download calls this work {name!r}. If that is a team, its other members "
+                    "have no score; name them with `collect --teams`."
+                )
+                by_holder[holder] = [replace(u, doubt=u.doubt or doubt) for u in by_holder[holder]]
+
+    def _drop_copies(self, by_holder: dict[str, list[Upload]]) -> None:
+        """Team-mates who each hand in the same files are graded and marked once."""
+        for members in self.record.teams.values():
+            sent = [id for id in members if id in by_holder]
+            if len(sent) > 1 and len({_contents(by_holder[id]) for id in sent}) == 1:
+                first = min(sent, key=lambda id: (id not in self.holders, _lateness(by_holder[id])))
+                for id in {*sent} - {first} - self.holders:
+                    del by_holder[id]
+
+
+def _contents(uploads: list[Upload]) -> frozenset[bytes]:
+    try:
+        return frozenset(hashlib.sha256(u.entry.read()).digest() for u in uploads if u.path)
+    except Refused:
+        return frozenset([uploads[0].entry.name.encode()])
+
+
+def _lateness(uploads: list[Upload]) -> tuple[bool, str]:
+    return max((upload.late, str(upload.time)) for upload in uploads)
