@@ -27,7 +27,7 @@ def with_worksheet(uploads: list[Upload], holder: str, record: AssignmentRecord)
     # A team's number is no participant's, but its time is on each member's row.
     members = record.owners.get(holder, [])
     numbers = [number for number, id in record.participants.items() if id in members]
-    if not members and record.participants.get(sent) == holder:
+    if record.participants.get(sent) == holder:
         numbers = [sent]
     numbers = [number for number in numbers if number in record.worksheet]
     cells = record.worksheet[numbers[-1]] if numbers else {}

@@ -12,8 +12,10 @@ from autograde.errors import UserError
 from autograde.files import write_whole
 from autograde.gradebook.students import Student
 from autograde.lms.identity import as_id
+from autograde.lms.worksheet import time_column
 
 FILE, FORMAT = "enrolment.json", 1
+LARGEST_TEAM = 6  # a larger group is a section or a lab, unless the download names it
 
 
 class Place(StrEnum):
@@ -44,6 +46,21 @@ class AssignmentRecord:
     worksheet: dict[str, dict[str, str]] = field(default_factory=dict)  # cells, by that number
     teams: dict[str, list[str]] = field(default_factory=dict)  # by name, as the instructor says
     owners: dict[str, list[str]] = field(default_factory=dict)  # by holder, as the download says
+
+    def sharing_teams(self) -> dict[str, list[str]]:
+        """Those in which work under one member's own name counts for the others."""
+        rows = {id: self.worksheet.get(number, {}) for number, id in self.participants.items()}
+
+        def work_alone(name: str, ids: list[str]) -> bool:
+            """In a team submission, Moodle's worksheet gives every member the same time."""
+            own = [rows[id] for id in ids if name in rows.get(id, {}).values()]
+            return len({row.get(time_column(list(row))) for row in own}) > 1
+
+        return {
+            name: ids
+            for name, ids in self.teams.items()
+            if len(ids) <= LARGEST_TEAM and not work_alone(name, ids)
+        }
 
 
 @dataclass

@@ -138,11 +138,16 @@ class Placer:
 
     def _drop_copies(self, by_holder: dict[str, list[Upload]]) -> None:
         """Team-mates who each hand in the same files are graded and marked once."""
-        for members in self.record.teams.values():
+        for members in self.record.sharing_teams().values():
             sent = [id for id in members if id in by_holder]
+            for holder in self.record.owners.keys() & members:  # they may be copies no longer
+                owners = self.record.owners[holder]
+                owners[:] = [id for id in owners if id == holder or id not in sent]
             if len(sent) > 1 and len({_contents(by_holder[id]) for id in sent}) == 1:
                 first = min(sent, key=lambda id: (id not in self.holders, _lateness(by_holder[id])))
-                for id in {*sent} - {first} - self.holders:
+                if copies := [id for id in sent if id != first and id not in self.holders]:
+                    self.record.owners[first] = [first, *copies]
+                for id in copies:
                     del by_holder[id]
 
 

@@ -8,8 +8,6 @@ from autograde.lms.attempts import History, work_digest
 from autograde.lms.enrolment import AssignmentRecord, Enrolment, Listing, Place
 from autograde.repair.note import Note
 
-LARGEST_TEAM = 6  # a larger group is a section or a lab, unless the download names it
-
 
 @dataclass
 class Share:
@@ -74,8 +72,8 @@ def _share_in_teams(found: dict[str, Share], record: AssignmentRecord, digests: 
     """Work that a student handed in under their own name, for the instructor's teams."""
     teams = {
         name: members
-        for name, ids in record.teams.items()
-        if 1 < len(members := [id for id in ids if id in found]) <= LARGEST_TEAM
+        for name, ids in record.sharing_teams().items()
+        if len(members := [id for id in ids if id in found]) > 1
     }
     holders = {n: sorted({h for id in ids for h in found[id].holders}) for n, ids in teams.items()}
     split = [name for name in teams if len({digests[h] for h in holders[name]}) > 1]

@@ -172,3 +172,20 @@ def test_a_later_roster_knows_a_student_who_came_with_a_groups_name(room, take):
     for roster in (None, CLASS):
         take(moodle("Group A-Student 001_24"), roster)
     assert (len(holders(room)), doubts(room)) == (4, {})
+
+
+def test_a_worksheets_group_whose_times_differ_is_no_team(room, take):
+    worksheet = "Identifier,Full name,Username,Group,Last modified (submission)\n"
+    worksheet += "Participant 7,Student 001,s1,A,15 January 2027 9:05\n"
+    worksheet += "Participant 8,Student 002,s2,A,-\n"
+    take(moodle("A-Student 001_7"), worksheet)
+    assert (holders(room), doubts(room)) == ({"s1": "s1", "s2": None}, {})
+
+
+def test_a_copy_still_counts_where_most_teams_differ_and_gives_way_to_later_work(room, take):
+    roster = TEAMS + "s5,Green\ns6,Green\n"
+    files = {f"s{n}.ipynb": str(max(n, 2)) for n in range(1, 7)}
+    take(files, roster)
+    assert holders(room)["s2"] == "s1"
+    take(files | {"s2.ipynb": "later"}, day=2)
+    assert (holders(room)["s2"], submitted(room)["s2"]) == ("s2", "later")
