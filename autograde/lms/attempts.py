@@ -86,7 +86,7 @@ class History:
         if folder == self.current:
             self.choice.doubts.pop("order", None)  # collecting it again confirms it
         else:
-            self._choose(folder, receipt, was_known=bool(known))
+            self._choose(folder, receipt, known)
 
     def _without_stale_time(self, attempt: Attempt, known: Path | None) -> Attempt:
         """A worksheet's time cannot be that of two different attempts."""
@@ -100,11 +100,11 @@ class History:
         receipt = replace(receipt, clock="", doubts=[*receipt.doubts, doubt])
         return Attempt(attempt.files, receipt, None)
 
-    def _choose(self, folder: Path, receipt: Receipt, was_known: bool) -> None:
+    def _choose(self, folder: Path, receipt: Receipt, known: Path | None) -> None:
         if not (current := self.current):
             self.choice = Choice(folder.name)
             return
-        later, is_sure = rank(receipt, self.receipt, was_known, current)
+        later, is_sure = rank(receipt, self.receipt, known, current)
         winner, loser = (folder, current) if later else (current, folder)
         doubts = {} if later else self.choice.doubts
         if _has_notebook(loser) and not _has_notebook(winner):

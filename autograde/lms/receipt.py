@@ -49,19 +49,23 @@ def is_later(one: Receipt, other: Receipt) -> bool | None:
     return None
 
 
-def rank(new: Receipt, old: Receipt, was_known: bool, current: Path) -> tuple[bool, bool]:
-    """Whether to take the new for the later, and whether that needs no person to confirm it."""
+def rank(new: Receipt, old: Receipt, known: Path | None, current: Path) -> tuple[bool, bool]:
+    """Whether to take the new for the later, and whether that needs no person to confirm it.
+
+    `known` is where the new one's work was stored already, if it was.
+    """
     if (later := is_later(new, old)) is not None:
-        return later, later or was_known or not new.as_of
+        return later, later or bool(known) or not new.as_of
     # File ids usually rise, but an old file can be handed in again.
     by_id = new.file_id >= old.file_id if new.file_id and old.file_id else None
     if not old.lms:  # it has no date, so the benefit of the doubt goes to what is there
         stored = f"{datetime.fromtimestamp(current.stat().st_mtime):{CLOCK}}"
-        is_older = was_known or (new.as_of and is_later(new, Receipt(as_of=stored)) is False)
+        is_older = known or (new.as_of and is_later(new, Receipt(as_of=stored)) is False)
         later = not is_older if by_id is None else by_id
         return later, later
-    if was_known:
-        return by_id is not False, by_id is False
+    if known:
+        passed_over = "_" in known.name  # by release 1.0, whose folders have such names
+        return by_id is not False and not passed_over, by_id is False
     return True, by_id is not False
 
 

@@ -160,5 +160,5 @@ class TestWhatRelease1Stored:
             (folder := room.root / "attempts/v1/student-009/ps1" / name).mkdir(parents=True)
             (folder / "ps1.ipynb").write_text(text)
         room.submit("student-009", b"new")
-        for text in ("old", "new"):
+        for text in ("old", "new", "old"):
             assert take({"Student 009_7_assignsubmission_file/a.ipynb": text}).changed == []
