@@ -100,11 +100,15 @@ def show_batch(batch: "Batch") -> None:
         if result.status != Status.GRADED:
             say(f"  {student}: {result.status}. {result.cause}")
     doubtful = [s for s, r in batch.results.items() if any(x.doubtful for x in r.notes)]
-    _list("Repaired in doubt, and flagged in formgrader", sorted(doubtful))
+    _list("In doubt, and flagged in formgrader", sorted(doubtful))
     _list(
         "Warning: the model answers fail these tests here. Do they need the network, another "
         "program, or a file outside the assignment's folder?",
         batch.suspect_tests,
+    )
+    _list(
+        "Warning: only `nbgrader autograde` applies these settings, so its scores may differ",
+        batch.ignored_settings,
     )
 
 

@@ -1,11 +1,11 @@
-"""Grade a whole class. Threads only wait for workers; all else happens on the calling thread."""
+"""Grade a whole class. Threads run and score; reading and recording stay on the calling one."""
 
 import fnmatch
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograde import __version__
@@ -19,13 +19,14 @@ from autograde.gradebook.connection import DatabaseError, file_of
 from autograde.gradebook.results import Result
 from autograde.gradebook.store import Store
 from autograde.grading.assignment import Assignment, limits_of, load_assignment
+from autograde.grading.examine import Examined, examine, examine_master
 from autograde.grading.recorder import Recorder
-from autograde.grading.scoring import Responses, Scored, score, steps_of
-from autograde.grading.submission import Submission, read_cells, read_submission
+from autograde.grading.scoring import Scored
+from autograde.grading.settings import ignored_stderr, not_honoured
+from autograde.grading.submission import Submission, read_submission
 from autograde.grading.unrecorded import adopt_version_1
 from autograde.grading.workers import Workers
 from autograde.repair.note import Note
-from autograde.repair.rebuild import rebuild
 from autograde.sandbox.access import readable_paths
 from autograde.sandbox.launcher import Launcher
 from autograde.sandbox.session import Runner
@@ -38,6 +39,7 @@ class Batch:
     unchanged: int = 0
     released_again: bool = False
     suspect_tests: list[str] = field(default_factory=list)  # which the model answers fail
+    ignored_settings: list[str] = field(default_factory=list)  # of nbgrader's
 
 
 def grade(
@@ -56,11 +58,14 @@ def grade(
     students = _students(course, name)
     adopt_version_1(course)
     batch = Batch(released_again=release_if_stale(course, name))
+    batch.ignored_settings = not_honoured(course.config)
     assignment = load_assignment(course, name)
     limits = limits_of(course, assignment)
     readable = readable_paths(_private(course)) if sandbox else None
-    runner = Workers(Runner(launcher, limits, readable), course.root)
-    run_digest = short_digest([assignment.digest, limits.as_dict(), __version__])
+    runner = Workers(Runner(launcher, limits, readable), course.root, ignored_stderr(course.config))
+    run_digest = short_digest(
+        [assignment.digest, limits.as_dict(), runner.ignored_stderr, __version__]
+    )
     with course.gradebook() as gradebook, closing(runner):
         recorder = Recorder(course, Store(gradebook, name), edition(course, name), run_digest)
         digests = {s: digest_of(course.folder("submitted", name, s)) for s in students}
@@ -85,7 +90,7 @@ class _Grader:
     announce: Callable[[str, str], None]
 
     def run(self, jobs: int) -> Iterator[None]:
-        running: dict[Future[list[Responses]], tuple[str, Submission]] = {}
+        running: dict[Future[Examined], tuple[str, Submission]] = {}
         waiting = list(reversed(self.digests))
         pool = ThreadPoolExecutor(jobs)
         try:
@@ -96,22 +101,17 @@ class _Grader:
                             "submitted", self.assignment.name, student
                         )
                         work = read_submission(folder, self.assignment, self.runner.limits)
-                        steps = [steps_of(notebook) for notebook in work.notebooks]
-                        running[pool.submit(self._execute, steps, work.files)] = student, work
+                        running[pool.submit(examine, work, self.runner)] = student, work
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     student, work = running.pop(future)
                     with self._containing(student):
-                        self._record(
-                            student, work, list(map(score, work.notebooks, future.result()))
-                        )
+                        self._record(student, work, future.result())
                 yield
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _execute(self, notebooks: list[list], files: dict[Path, Path]) -> list[Responses]:
-        return [self.runner.run(steps, files) for steps in notebooks]
-
-    def _record(self, student: str, work: Submission, scored: list[Scored]) -> None:
+    def _record(self, student: str, work: Submission, examined: Examined) -> None:
+        scored, work = examined.scored, replace(work, repairs=examined.notes)
         for key in sorted(set(_failed_tests(scored)) & set(self.batch.suspect_tests)):
             work.repairs.append(Note(f"`{key}` lost points, but so does the model answer.", True))
         self._tell(student, self.recorder.graded(student, self.digests[student], work, scored))
@@ -146,13 +146,11 @@ def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Wor
         master = course.folder("source", assignment.name) / f"{template.name}.ipynb"
         if master.exists():
             try:
-                work = rebuild(read_cells(master, runner.limits), template)
-                for place in work.places:  # its tests differ from the release, but are no answers
-                    place.before.clear()
                 files = course.supporting_files(assignment.name)
-                scored.append(score(work, runner.run(steps_of(work), files)))
+                scored.append(examine_master(master, template, files, runner))
             except Ungradable as error:
-                raise UserError(f"The master cannot be run; raise its limit. {error}") from None
+                remedy = "" if error.status == "checker-fault" else "; raise its limit"
+                raise UserError(f"The master cannot be run{remedy}. {error}") from None
     return _failed_tests(scored)
 
 

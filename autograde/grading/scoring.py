@@ -1,25 +1,24 @@
-"""Turn a rebuilt notebook into steps to run, and the answers into a scored notebook."""
+"""Turn a run of a notebook into points, and into the notebook that the marker sees."""
 
 import builtins
 import dataclasses
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
-from autograde.course.cells import graded_cells, without_check
+from autograde.course.cells import grade_id
+from autograde.grading.run import Run
 from autograde.repair.code import inspect_code
-from autograde.repair.places import Place, Rebuilt
-from autograde.repair.recognise import Cell
-from autograde.sandbox.session import Response, Step, Stopped
+from autograde.sandbox.access import PRIVATE_PACKAGES
+from autograde.sandbox.session import Response, Stopped
 from coursekit.checks.frozen import Check
 from coursekit.checks.notebook import message
 from coursekit.checks.records import Reply
 from coursekit.checks.verdict import Verdict, obstructed
-
-Responses = Mapping[Step, Response]
 
 
 @dataclass(frozen=True)
@@ -33,92 +32,86 @@ class Scored:
     blank: set[str] = field(default_factory=set)
 
 
-def steps_of(work: Rebuilt) -> list[Step]:
-    steps = []
-    for number, (cell, place) in enumerate(_in_order(work)):
-        slot = place.slot if place else None
-        if cell.kind != "code":
-            continue
-        source = without_check(cell.source) if slot and slot.check else cell.source
-        if inspect_code(source).statements or not (slot and slot.check):
-            steps.append(Step(number, "run", {"source": source}))
-        if slot:
-            probes = zip(("probe", "hidden probe"), slot.probes, strict=False)
-            steps += (Step(number, kind, {"request": r}, slot.borrows) for kind, r in probes)
-    return steps
-
-
-def score(work: Rebuilt, responses: Responses) -> Scored:
-    metadata = dict(work.template.metadata)
-    notebook = from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": []})
-    scored = Scored(work.template.name, notebook)
-    own: dict[str, tuple[int, Place]] = {}  # the template's cells, by grade id
-    run_count = 0
-    for number, (cell, place) in enumerate(_in_order(work)):
-        run_count += cell.kind == "code"
-        ran = responses.get(Step(number, "run", {}), [])
-        notebook.cells.append(_node(cell, place, number, run_count, ran))
-        if place and place.slot.grade_id:
-            own[place.slot.grade_id] = number, place
-            if place.slot.is_answer and place.cell is None and not place.needs_reading:
-                scored.blank.add(place.slot.grade_id)
-
-    points: float | None
-    for graded in graded_cells(scored.name, notebook.cells):
-        name, (number, place) = graded.grade_id, own[graded.grade_id]
-        answers = [notebook.cells[own[id][0]] for id in graded.answers]
+def score(run: Run, answered: Set[int], ignored_stderr: str = "") -> Scored:
+    """For a run of repaired cells. `answered` holds the slots that are not blank."""
+    template, nodes = run.template, _nodes(run, ignored_stderr)
+    notebook = from_dict({"nbformat": 4, "nbformat_minor": 5, "metadata": dict(template.metadata)})
+    notebook.cells = nodes
+    slots = enumerate(template.slots)
+    blank = {slot.grade_id or "" for i, slot in slots if slot.is_answer and i not in answered}
+    scored = Scored(template.name, notebook, blank=blank)
+    numbers = {grade_id(node): number for number, node in enumerate(nodes)}
+    for graded in template.graded:
+        name = graded.grade_id
         if graded.by_hand:
-            points, verdict = 0.0 if name in scored.blank else None, Verdict(1.0)
-        elif place.slot.check:
-            replies = [responses[step] for step in _probes(number) if step in responses]
-            points, verdict = _score_check(
-                notebook.cells[number], place.slot.check, replies, answers
-            )
-        else:
-            points, verdict = _score_plain(notebook.cells[number], answers)
-        scored.points[name] = points
+            scored.points[name] = 0.0 if name in blank else None
+            continue
+        behind = [nodes[numbers[answer]] for answer in graded.answers]
+        scored.points[name], verdict = _score_test(run, numbers[name], nodes, behind)
         if not verdict.passed:
             scored.verdicts[name] = verdict
     return scored
 
 
-def _probes(number: int) -> list[Step]:
-    return [Step(number, kind, {}) for kind in ("probe", "hidden probe")]
+def improved(scored: Scored, run: Run, ignored_stderr: str = "") -> Scored:
+    """Each test's score and outputs come from another run, if it did better there."""
+    nodes = _nodes(run, ignored_stderr)
+    points, verdicts, outputs = dict(scored.points), dict(scored.verdicts), {}
+    for name in scored.verdicts:
+        for number in run.numbers_of(name):
+            earned, verdict = _score_test(run, number, nodes, [])
+            if (earned or 0) > (points[name] or 0):
+                points[name], verdicts[name], outputs[name] = earned, verdict, nodes[number].outputs
+    notebook = NotebookNode(scored.notebook)
+    notebook.cells = [
+        NotebookNode(node | {"outputs": outputs[name]})
+        if (name := grade_id(node)) in outputs
+        else node
+        for node in scored.notebook.cells
+    ]
+    verdicts = {name: verdict for name, verdict in verdicts.items() if not verdict.passed}
+    return Scored(scored.name, notebook, points, verdicts, scored.blank)
 
 
-def _in_order(work: Rebuilt) -> Iterator[tuple[Cell, Place | None]]:
-    """Every cell of the rebuilt notebook, with its place if it is one of the template's."""
-    for place in work.places:
-        yield from ((cell, None) for cell in place.before)
-        attachments = place.cell.attachments if place.cell else None
-        attachments = attachments or place.slot.released.get("attachments")
-        yield Cell(place.slot.released.cell_type, place.source, attachments=attachments), place
-        yield from ((cell, None) for cell in place.behind)
+def _score_test(
+    run: Run, number: int, nodes: list[NotebookNode], behind: list[NotebookNode]
+) -> tuple[float | None, Verdict]:
+    if (slot := run.slot(number)) and slot.check:
+        return _score_check(nodes[number], slot.check, run.replies(number), behind)
+    return _score_plain(nodes[number], behind)
 
 
-def _node(cell: Cell, place: Place | None, number: int, count: int, ran: Response) -> NotebookNode:
-    node: dict[str, Any] = {"cell_type": cell.kind, "source": cell.source, "metadata": {}}
-    node["id"] = f"added-{number}"
-    if place:
-        node["id"] = place.slot.released.get("id", node["id"])
-        node["metadata"] = place.slot.released.metadata
-    if cell.kind == "code":
-        outputs = [_stopped(f"This cell {ran.reason}.")] if isinstance(ran, Stopped) else ran
-        assert isinstance(outputs, list)
-        counted = {"execution_count": count}
-        node |= counted | {
-            "outputs": [o | counted if o["output_type"] == "execute_result" else o for o in outputs]
-        }
-    elif cell.attachments:
-        node["attachments"] = cell.attachments
-    result = from_dict(node)
-    if place and place.slot.checksum:
-        result.metadata.nbgrader.checksum = place.slot.checksum
-    return result
+def _nodes(run: Run, ignored_stderr: str) -> list[NotebookNode]:
+    nodes, count = [], 0
+    for number, cell in enumerate(run.cells):
+        node: dict[str, Any] = {"cell_type": cell.kind, "source": cell.source, "metadata": {}}
+        node["id"] = f"added-{number}"
+        if slot := run.slot(number):
+            node["id"] = slot.released.get("id", node["id"])
+            node["metadata"] = slot.released.metadata
+        if cell.is_live:
+            node["execution_count"] = count = count + 1
+            node["outputs"] = _outputs(run.outputs(number), count, ignored_stderr)
+        elif cell.attachments:
+            node["attachments"] = cell.attachments
+        nodes.append(from_dict(node))
+        if slot and slot.checksum:
+            nodes[-1].metadata.nbgrader.checksum = slot.checksum
+    return nodes
 
 
-def _stopped(text: str) -> dict[str, object]:
-    return {"output_type": "error", "ename": "Stopped", "evalue": text, "traceback": [text]}
+def _outputs(ran: Response, count: int, ignored_stderr: str) -> list[dict[str, Any]]:
+    if isinstance(ran, Stopped):
+        text = f"This cell {ran.reason}."
+        return [{"output_type": "error", "ename": "Stopped", "evalue": text, "traceback": [text]}]
+    assert isinstance(ran, list)
+    return [
+        o | {"execution_count": count} if o["output_type"] == "execute_result" else o
+        for o in ran
+        if not (
+            ignored_stderr and o.get("name") == "stderr" and re.search(ignored_stderr, o["text"])
+        )
+    ]
 
 
 def _error(cells: list[NotebookNode]) -> NotebookNode | None:
@@ -153,7 +146,7 @@ def _score_check(
 def _explained(verdict: Verdict, check: Check, behind: list[NotebookNode]) -> Verdict:
     """Add what the answer's own cell shows, which the probe could not see."""
     imported = {name for cell in behind for name in inspect_code(cell.source).imports}
-    if library := min(imported & {"autograde", "mlcore"}, default=None):
+    if library := min(imported & set(PRIVATE_PACKAGES), default=None):
         return obstructed(check.name, Reply(obstacle="uses-library", detail=library))
     error = _error(behind)
     if error is None or verdict.mistake not in ("undefined", "not-attempted"):

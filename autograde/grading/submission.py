@@ -1,23 +1,22 @@
 """Read one student's folder: its notebooks, its other files and its time."""
 
-import json
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from autograde.errors import Ungradable
 from autograde.files import TIMESTAMP, files_in, is_notebook
 from autograde.grading.assignment import Assignment
+from autograde.grading.notebook_file import read_cells
 from autograde.lms.times import read_timestamp
 from autograde.repair.note import Note
-from autograde.repair.places import Rebuilt
-from autograde.repair.rebuild import rebuild
-from autograde.repair.recognise import Cell
+from autograde.repair.rebuild import Rebuilt, rebuild
 from autograde.repair.template import Template
 from autograde.sandbox.limits import MB, Limits
 
-MOST_NOTEBOOKS, MOST_CELLS, MOST_CODE, MOST_FILES = 20, 1000, MB, 5000
+MOST_NOTEBOOKS, MOST_FILES = 20, 5000
+_COPY_NUMBER = re.compile(r"(-\d+|-Copy\d+| ?\(\d+\))+(?=\.ipynb)")
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,8 @@ class Submission:
     files: dict[Path, Path]  # what lies beside the notebooks when they run
     timestamp: datetime | None
     repairs: list[Note]
+    # For `%run`. They stay out of autograded/, where nbgrader would take them for graded work.
+    other_notebooks: dict[Path, Path] = field(default_factory=dict)
 
 
 def read_submission(folder: Path, assignment: Assignment, limits: Limits) -> Submission:
@@ -45,40 +46,37 @@ def read_submission(folder: Path, assignment: Assignment, limits: Limits) -> Sub
             f"or over {limits.disk_mb:g} MB of other files, the limit c.Limits.disk_mb.",
         )
 
-    notebooks, repairs, failures = [], [], []
-    names = {f"{template.name}.ipynb" for template in assignment.templates}
+    notebooks, homes, failures = [], [], []
     for template in assignment.templates:
         own_name = f"{template.name}.ipynb"
-        possible = [path for path in candidates if path.name not in names - {own_name}]
+        possible = [p for p in candidates if not _belongs_elsewhere(p, template, assignment)]
         try:
             path, work = _best(possible, template, limits)
             candidates.remove(path)
+            homes.append(path.parent)
         except Ungradable as failure:
             if any(path.name == own_name for path in possible):
                 raise
             failures.append(failure)
-            work = rebuild([], template)
-            work.repairs = [Note(f"{own_name} was not submitted, and scores 0.", doubtful=True)]
+            absent = Note(f"{own_name} was not submitted, and scores 0.", doubtful=True)
+            work = replace(rebuild([], template), notes=(absent,), as_written=None)
         notebooks.append(work)
-        repairs += work.repairs
     if len(failures) == len(notebooks):
         raise failures[0]
 
-    files = {path.relative_to(folder): path for path in others}
-    taken = {part for name in assignment.files for part in name.parents}
-    files = {
-        name: path
-        for name, path in files.items()
-        if name not in taken and assignment.files.keys().isdisjoint(name.parents)
-    }
-    return Submission(notebooks, files | assignment.files, _timestamp(folder, repairs), repairs)
+    repairs = [note for work in notebooks for note in work.notes]
+    spare = [path for path in candidates if path.stat().st_size <= limits.notebook_mb * MB]
+    placed = _placed([*others, *spare], [*homes, folder], assignment.files)
+    files = {name: path for name, path in placed.items() if path not in spare} | assignment.files
+    spares = {name: path for name, path in placed.items() if path in spare}
+    return Submission(notebooks, files, _timestamp(folder, repairs), repairs, spares)
 
 
 def _best(paths: list[Path], template: Template, limits: Limits) -> tuple[Path, Rebuilt]:
     """Of the files that could be this notebook, the one with the most answers."""
     own_name = f"{template.name}.ipynb"
     fitting, failures = {}, []
-    for path in sorted(paths, key=lambda path: path.name != own_name):
+    for path in sorted(paths, key=lambda p: (p.name != own_name, template.name not in p.name)):
         try:
             work = rebuild(read_cells(path, limits), template)
             if not work.fits:
@@ -87,57 +85,41 @@ def _best(paths: list[Path], template: Template, limits: Limits) -> tuple[Path, 
         except Ungradable as failure:
             failures.append(failure)
     if not fitting:
+        # A notebook that cannot be read may be the right one, and a stray one is not.
+        failures.sort(key=lambda failure: failure.status == "wrong-assignment")
         raise failures[0] if failures else Ungradable("no-notebook", f"There is no {own_name}.")
-    path = max(fitting, key=lambda path: fitting[path].answered)
+    path = max(fitting, key=lambda path: len(fitting[path].answered))
     work = fitting[path]
-    if len(fitting) > 1 or any(failure.status != "wrong-assignment" for failure in failures):
-        work.note(f"Of several notebooks, {path.name} has most answers, and was graded.", True)
+    # A blank or identical copy leaves no doubt.
+    differs = any(not other.answered.items() <= work.answered.items() for other in fitting.values())
+    if differs or any(failure.status != "wrong-assignment" for failure in failures):
+        note = Note(f"Of several notebooks, {path.name} has most answers, and was graded.", True)
     elif path.name != own_name:
-        work.note(f"{path.name} was graded as {own_name}.")
-    return path, work
+        note = Note(f"{path.name} was graded as {own_name}.")
+    else:
+        return path, work
+    return path, replace(work, notes=(*work.notes, note))
 
 
-def read_cells(path: Path, limits: Limits) -> list[Cell]:
-    if path.stat().st_size > limits.notebook_mb * MB:
-        raise Ungradable(
-            "too-large",
-            f"{path.name} is over {limits.notebook_mb:g} MB, the limit c.Limits.notebook_mb.",
-        )
-    data = path.read_bytes()
-    try:
-        listed = json.loads(data)["cells"]
-        cells = [_cell(cell) for cell in listed[: MOST_CELLS + 1]]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise Ungradable("unreadable", f"{path.name} {_what_is_wrong(data)}.") from None
-    if len(cells) > MOST_CELLS or sum(len(c.source) for c in cells if c.kind == "code") > MOST_CODE:
-        raise Ungradable(
-            "too-large", f"{path.name} has over {MOST_CELLS} cells, or over 1 MB of code."
-        )
-    return cells
+def _belongs_elsewhere(path: Path, template: Template, assignment: Assignment) -> bool:
+    """Whether it has the name of another of the assignment's notebooks, or a copy's name."""
+    name = _COPY_NUMBER.sub("", path.name)
+    names = {f"{other.name}.ipynb" for other in assignment.templates}
+    return (path.name if path.name in names else name) in names - {f"{template.name}.ipynb"}
 
 
-def _cell(cell: dict[str, Any]) -> Cell:
-    source = "".join(cell.get("source") or "").encode(errors="replace").decode()
-    tags = _as_dict(_as_dict(cell.get("metadata")).get("nbgrader"))
-    attachments = {
-        name: {mime: "".join(data) for mime, data in bundle.items() if mime.startswith("image/")}
-        for name, bundle in _as_dict(cell.get("attachments")).items()
-    }
-    kind = cell["cell_type"] if cell["cell_type"] in ("code", "raw") else "markdown"
-    source = source.replace("\r\n", "\n").replace("\r", "\n")
-    return Cell(kind, source, cell.get("id"), tags.get("grade_id"), attachments)
-
-
-def _as_dict(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _what_is_wrong(data: bytes) -> str:
-    start = data[:100].lstrip(b"\xef\xbb\xbf \r\n\t")
-    for sign, kind in ((b"%PDF", "a PDF"), (b"<", "a web page"), (b"PK", "a zip archive")):
-        if start.startswith(sign):
-            return f"is {kind}, not a notebook"
-    return "is not a whole notebook: its JSON is cut short or damaged" if start else "is empty"
+def _placed(paths: list[Path], homes: list[Path], given: dict[Path, Path]) -> dict[Path, Path]:
+    """Each file as the notebooks in `homes` see it, unless the instructor's are in the way."""
+    files: dict[Path, Path] = {}
+    taken = {*given, *(part for name in given for part in name.parents)}
+    for home in homes:
+        for name, path in ((p.relative_to(home), p) for p in paths if p.is_relative_to(home)):
+            is_below_a_file = any(part in files or part in given for part in name.parents)
+            if name not in taken and not is_below_a_file:
+                files[name] = path
+                taken |= {name, *name.parents}
+        paths = [path for path in paths if not path.is_relative_to(home)]
+    return files
 
 
 def _timestamp(folder: Path, repairs: list[Note]) -> datetime | None:

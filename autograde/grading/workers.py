@@ -10,8 +10,9 @@ from autograde.sandbox.session import Response, Runner, Step
 
 
 class Workers:
-    def __init__(self, runner: Runner, root: Path) -> None:
-        self.limits = runner.limits
+    def __init__(self, runner: Runner, root: Path, ignored_stderr: str = "") -> None:
+        self.limits, self.require_room = runner.limits, runner.require_room
+        self.ignored_stderr = ignored_stderr  # a pattern; such output costs a test no points
         self._runner, self._root = runner, root
         self._idle: queue.SimpleQueue[Lender] = queue.SimpleQueue()
 

@@ -1,92 +1,75 @@
-"""Students run cells in any order. Arrange them so that one run from the top works too."""
+"""Students run cells in any order. Bring up what an answer needs, so one run from the top works."""
 
-import builtins
+from collections.abc import Sequence, Set
 
-from autograde.repair.code import inspect_code
-from autograde.repair.places import Place, Rebuilt
-from autograde.repair.recognise import Cell
-from autograde.repair.template import Slot
-
-
-def _sources_above(work: Rebuilt, index: int) -> list[str]:
-    """The code that runs before the cell at `index`. Stubs define nothing of use."""
-    sources = []
-    for number, place in enumerate(work.places[: index + 1]):
-        sources += [cell.source for cell in place.before if cell.kind == "code"]
-        if number < index:
-            if place.slot.is_code and (place.cell or not place.slot.is_answer):
-                sources.append(place.source)
-            sources += [cell.source for cell in place.behind if cell.kind == "code"]
-    return sources
+from autograde.repair.cell import Cell, Cells
+from autograde.repair.code import ANYTHING, BUILT_IN, Code, inspect_code, needed_for
+from autograde.repair.template import Template
 
 
-def defined_above(work: Rebuilt, index: int) -> bool:
-    """Whether the student put this answer into an earlier cell, with something else."""
-    wanted = work.places[index].slot.wanted
-    earlier = [place.slot for place in work.places[:index]]
-    if any(wanted & (slot.wanted | inspect_code(slot.source).defines) for slot in earlier):
-        return False  # the assignment itself uses the name twice
-    return any(wanted & inspect_code(text).defines for text in _sources_above(work, index))
-
-
-def given_part(slot: Slot) -> str:
-    statements = inspect_code(slot.released.source).statements
-    return "\n".join(text for text, _ in statements if "NotImplementedError" not in text)
-
-
-def make_runnable(work: Rebuilt, index: int) -> None:
-    """See that an answer is not hidden by its stub, and that what it needs has run."""
-    place = work.places[index]
-    name, below = place.slot.grade_id, work.places[index + 1 :]
-    if place.cell is None:
-        if defined_above(work, index):
-            place.cell = Cell("code", f"{given_part(place.slot)}\n# Answered in an earlier cell.")
-            work.note(f"The answer to `{name}` was in an earlier cell.")
-        elif definition := _definition_below(place.slot.wanted, below):
-            place.cell = Cell("code", f"{given_part(place.slot)}\n{definition}".lstrip())
-            work.note(f"The answer to `{name}` was copied from a later cell.")
-        else:
-            return
-    own = [place.cell, *place.before]
-    needed = frozenset().union(*(cell.code.uses for cell in own))
-    needed |= frozenset().union(*(inspect_code(s).uses for s in _sources_above(work, index)))
-    while helper := _take_helper(work, index, needed):
-        place.before.insert(0, Cell("code", helper.as_code))
-        needed |= helper.code.uses
-        work.note(f"A cell that `{name}` needs was moved above it.")
-    checks = [later.slot.check for later in below[:1] if later.slot.check]
-    for cell in (cell for later in below if checks for cell in later.behind):
-        redefines = cell.kind == "code" and name in cell.code.defines
-        if redefines and not set(cell.code.statements) >= set(place.cell.code.statements):
-            work.note(f"`{name}` is defined again below its check, too late to count.", True)
-            break
-
-
-def _definition_below(wanted: frozenset[str], below: list[Place]) -> str:
-    """The wanted names' definitions, if they were typed into another answer's cell or a test's."""
-    cells = [
-        cell
-        for place in below
-        if place.slot.is_code and not place.slot.wanted & wanted
-        for cell in [*place.before, place.cell]
-        if cell
-    ]
-    return "\n".join(text for c in cells for text, names in c.code.statements if names & wanted)
-
-
-def _take_helper(work: Rebuilt, index: int, needed: frozenset[str]) -> Cell | None:
-    """Remove and return an added cell that defines a needed name which nothing above does."""
-    place = work.places[index]
-    sources = [*_sources_above(work, index), place.source]
-    answers = (other.slot.wanted for other in work.places)
-    missing = needed.difference(
-        dir(builtins), *(inspect_code(s).defines for s in sources), *answers
+def with_helpers_first(cells: Cells, template: Template, index: int) -> Cells:
+    """For the answer in one place. The same cells come back if it lacks nothing."""
+    here = next(n for n, cell in enumerate(cells) if cell.slot == index)
+    needed = missing = _missing(cells, here, template)
+    helpers: dict[Cell, Cell] = {}  # each by the cell that it comes from
+    while missing and (source := _source_of(missing, cells, here, template, helpers)):
+        helpers[source] = _helper(source, needed)
+        needed |= helpers[source].code.uses - _defined(_codes(cells[: here + 1])) - BUILT_IN
+        missing = needed - _defined(_codes(list(helpers.values())))
+    if not helpers:
+        return cells
+    moved = {source for source in helpers if source.slot is None}
+    return (
+        *(cell for cell in cells[:here] if cell not in moved),
+        *(helpers[cell] for cell in cells if cell in helpers),
+        *(cell for cell in cells[here:] if cell not in moved),
     )
-    for kind in ("code", "markdown"):  # a helper may have been turned into Markdown
-        for number, other in enumerate(work.places):
-            for cell in other.behind if number >= index or kind != "code" else []:
-                supplies = missing and cell.code.defines & (missing | {"*"})  # from ... import *
-                if supplies and cell.kind == kind and cell.code.is_python:
-                    other.behind.remove(cell)
-                    return cell
+
+
+def _codes(cells: Sequence[Cell]) -> list[Code]:
+    return [cell.code for cell in cells if cell.is_live]
+
+
+def _defined(codes: Sequence[Code]) -> frozenset[str]:
+    return frozenset().union(*(code.defines for code in codes))
+
+
+def _missing(cells: Cells, here: int, template: Template) -> frozenset[str]:
+    """What is undefined when the answer's cell runs, or when its test calls it."""
+    answer = cells[here].code
+    below = ((n, template.slots[c.slot]) for n, c in enumerate(cells) if n > here and c.slot)
+    end, test = next(((n, slot) for n, slot in below if slot.is_test), (len(cells), None))
+    asked = ({test.check.name} if test.check else inspect_code(test.source).uses) if test else set()
+    at_once, at_test = _codes(cells[: here + 1]), _codes(cells[:end])
+    now = needed_for(answer.uses_now, at_once) - _defined(at_once)
+    later = needed_for(answer.uses_later | (asked - template.reused), at_test) - _defined(at_test)
+    return (now | later) - BUILT_IN
+
+
+def _source_of(
+    missing: Set[str], cells: Cells, here: int, template: Template, helpers: dict[Cell, Cell]
+) -> Cell | None:
+    """A cell of the student's that can supply a missing name: live if there is one."""
+    live = [
+        cell
+        for cell in cells[here + 1 :]
+        if cell.is_live
+        and (cell.slot is None or cell.source != template.slots[cell.slot].source)
+        and cell.code.is_python
+    ]
+    switched_off = [c for c in cells if not c.is_live and c.slot is None and c.code.is_python]
+    for names in (missing, {ANYTHING}):
+        for cell in (*live, *switched_off):
+            supplied = helpers[cell].code.defines if cell in helpers else frozenset()
+            if (cell.code.defines - supplied) & names:
+                return cell
     return None
+
+
+def _helper(source: Cell, names: Set[str]) -> Cell:
+    """An added cell comes whole. Another answer's cell stays, and lends its definitions."""
+    if source.slot is None:
+        return Cell("code", source.as_code)
+    parts = [inspect_code(text) for text, _ in source.code.statements]
+    needed = needed_for({*names, ANYTHING}, parts)
+    return Cell("code", "\n".join(source.code.definitions(needed)))

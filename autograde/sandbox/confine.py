@@ -1,10 +1,13 @@
 """Take away this process's rights, for good: files by Landlock, and all else by seccomp."""
 
 import errno
+import fcntl
+import multiprocessing.context
 import os
 import resource
 import socket
 import termios
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,11 +20,13 @@ from autograde.sandbox.limits import MB, Limits
 LEAST_LANDLOCK = 3  # Linux 6.2. Before it, any file could be truncated.
 OPEN_FILES = 128
 CLONE_THREAD = 0x10000
+ABOUT_ITSELF = ("maps", "stat", "statm", "status")  # scikit-learn looks for its libraries there
 
 # A call that is not here fails, even for root. So nothing can start a program, open a connection,
 # inspect another process or raise a limit.
 ALLOWED = """
-    read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+    read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek
+    close close_range dup dup2 dup3 pipe pipe2
     open openat creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
     readlink readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat
     rename renameat renameat2 truncate ftruncate fsync fdatasync sendfile umask
@@ -34,8 +39,16 @@ ALLOWED = """
     getpid getppid gettid getuid geteuid getgid getegid getgroups getrlimit getrusage getrandom
     uname sysinfo
 """
-# Landlock does not guard these. Copying a file uses them, so they succeed and do nothing.
-IGNORED = "chmod fchmod fchmodat utimensat setxattr fsetxattr listxattr flistxattr"
+# Landlock does not guard these. Copying a file or opening a database uses them, so they succeed
+# and do nothing. A lock is not missed, since no second process can share the folder.
+IGNORED = """
+    chmod fchmod fchmodat chown fchown lchown fchownat utimensat fadvise64 flock
+    setxattr fsetxattr listxattr llistxattr flistxattr
+"""
+# Told that the kernel lacks these, libraries take another way. A filter cannot read clone3's flags.
+ABSENT = "clone3 copy_file_range"
+# Other commands can send signals.
+HARMLESS_FCNTL = "F_DUPFD F_DUPFD_CLOEXEC F_GETFD F_SETFD F_GETFL F_SETFL F_GETLK"
 
 READ = AccessFs.READ_FILE | AccessFs.READ_DIR
 WRITE = (
@@ -56,12 +69,21 @@ def confine(folder: Path, readable: Sequence[str], listable: Sequence[str], limi
     files = Landlock(strict=False)
     for path in readable:
         files.add_path_rule(path, access=READ if Path(path).is_dir() else AccessFs.READ_FILE)
+    for name in ABOUT_ITSELF:
+        files.add_path_rule(f"/proc/{os.getpid()}/{name}", access=AccessFs.READ_FILE)
     for path in listable:
         files.add_path_rule(path, access=AccessFs.READ_DIR)
     files.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
     files.add_path_rule(folder, access=READ | WRITE)
     files.apply()
     calls.load()
+    _use_thread_locks()
+
+
+def _use_thread_locks() -> None:
+    """Even a pool of threads asks for a lock between processes, which would lie in /dev/shm."""
+    for name in ("Lock", "RLock"):
+        setattr(multiprocessing.context.BaseContext, name, staticmethod(getattr(threading, name)))
 
 
 def _set_limits(limits: Limits) -> None:
@@ -87,16 +109,18 @@ def _filter() -> seccomp.SyscallFilter:
         allow(name)
     for name in IGNORED.split():
         calls.add_rule(seccomp.ERRNO(0), name)
-    # Threads, but no processes. A filter cannot read clone3's flags; libc then falls back.
-    allow("clone", (0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
-    calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        calls.add_rule(seccomp.ERRNO(0), "fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    for name in ABSENT.split():
+        calls.add_rule(seccomp.ERRNO(errno.ENOSYS), name)
+    allow("clone", (0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))  # threads, but no processes
     for name in ("kill", "tgkill"):
         allow(name, (0, seccomp.EQ, os.getpid()))
     allow("prlimit64", (2, seccomp.EQ, 0))  # to read a limit, and not to set one
     # asyncio needs a pair of joined sockets. Unlike datagrams, streams can reach nothing else.
     allow("socketpair", (0, seccomp.EQ, socket.AF_UNIX), (1, seccomp.MASKED_EQ, 0xF, 1))
-    for command in (0, 1, 2, 3, 4, 1030):  # duplicates and flags; others can send signals
-        allow("fcntl", (1, seccomp.EQ, command))
+    for name in HARMLESS_FCNTL.split():
+        allow("fcntl", (1, seccomp.EQ, getattr(fcntl, name)))
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         allow("ioctl", (1, seccomp.EQ, request))
     return calls

@@ -124,6 +124,9 @@ class Launcher:
             # Matplotlib's list of fonts takes seconds to rebuild.
             "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache"),
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+            "LOGNAME": "student",
+            "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs` then does the work in this one process
+            "PYTHONWARNINGS": "ignore:joblib backend",  # and would say so, on stderr
             "NBGRADER_EXECUTION": "autograde",
             **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         }

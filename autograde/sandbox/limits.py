@@ -1,7 +1,9 @@
 """What one submission may use. Set them in nbgrader_config.py, as `c.Limits.cell_seconds = 20`."""
 
 import contextlib
+import math
 import os
+import tempfile
 from pathlib import Path
 
 from traitlets import Float
@@ -9,6 +11,7 @@ from traitlets.config import Configurable
 
 MB = 2**20
 ENTRY_SIZE = 4096  # what a file or folder is taken to cost, even when it is empty
+NO_COMMANDS = "[Shell commands are not run during grading: "  # printed in place of one
 
 
 class Limits(Configurable):
@@ -21,6 +24,17 @@ class Limits(Configurable):
 
     def as_dict(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in self.trait_names(config=True)}
+
+
+def can_write(folder: Path, megabytes: float) -> bool:
+    """Only trying tells, since a disk may be short of entries, or under a quota."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            for _ in range(math.ceil(megabytes)):
+                file.write(bytes(MB))
+    except OSError:
+        return False
+    return True
 
 
 def disk_used(folder: Path) -> int:

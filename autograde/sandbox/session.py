@@ -12,7 +12,7 @@ from typing import Any
 
 from autograde.errors import NoSandbox, Ungradable, UserError
 from autograde.sandbox.launcher import Launcher, Worker
-from autograde.sandbox.limits import MB, Limits
+from autograde.sandbox.limits import MB, Limits, can_write
 from autograde.sandbox.watchdog import Watchdog
 from coursekit.checks.records import Reply, decode
 
@@ -46,6 +46,24 @@ class Runner:
 
     def run(self, steps: Sequence[Step], files: Mapping[Path, Path]) -> dict[Step, Response]:
         """`files` says where each file of the working folder comes from."""
+        try:
+            return self._run(steps, files)
+        except OSError:
+            self.require_room(suspected=True)
+            raise
+
+    def require_room(self, suspected: bool) -> None:
+        """No score may rest on a run that had less room for files than the limit promises."""
+        scratch = self.launcher.scratch
+        suspected = suspected or shutil.disk_usage(scratch).free < MB
+        if suspected and not can_write(scratch, self.limits.disk_mb):
+            raise Ungradable(
+                "checker-fault",
+                f"The grader's temporary disk, at {scratch.parent}, is full; free some room or set "
+                "TMPDIR, and grade again.",
+            )
+
+    def _run(self, steps: Sequence[Step], files: Mapping[Path, Path]) -> dict[Step, Response]:
         deadline = time.monotonic() + self.limits.notebook_seconds
         code = "\n".join(step.order.get("source", "") for step in steps)
         stopped: dict[Step, Response] = {}

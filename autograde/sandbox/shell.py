@@ -14,6 +14,8 @@ from IPython.core.error import StdinNotImplementedError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from autograde.sandbox.limits import NO_COMMANDS
+
 Output = dict[str, Any]
 
 OVERHEAD = 100  # bytes that each output is taken to cost, besides its content
@@ -147,7 +149,7 @@ class Shell(InteractiveShell):
         """A command that fails does not stop its cell, and nor must one that cannot start."""
 
         def refuse(command: str, *_: Any, **__: Any) -> list[str]:
-            print(f"[Shell commands are not run during grading: {command[:200]}]")
+            print(f"{NO_COMMANDS}{command[:200]}]")
             return []
 
         self.system = self.getoutput = refuse  # type: ignore[method-assign,assignment]

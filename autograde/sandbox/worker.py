@@ -44,10 +44,14 @@ def serve(shell: Shell, orders: IO[bytes], responses: IO[bytes]) -> None:
     most_disk = disk_used(folder) + limits.disk_mb * MB
     namespace = shell.user_ns
     snapshots: dict[int, dict[str, Any]] = {}
+    failed = False
     for batch in orders:
         for step in _loads(batch.decode()):
-            if "source" in step:
+            if step.get("continues") and failed:
+                response: dict[str, Any] = {"outputs": []}
+            elif "source" in step:
                 response = {"outputs": shell.run(step["source"], limits.cell_output_kb * 1024)}
+                failed = not shell.last_execution_succeeded
             else:
                 # A hidden probe comes last, but sees the names as they were at its test cell.
                 if step["cell"] in snapshots:

@@ -61,6 +61,9 @@ def test_a_runaway_experiment_costs_nothing(results, kind):
 
 def test_an_answer_cell_that_hangs_is_left_out(results):
     assert lost(results["own-cell"]) == {"odds_ratio": "stopped"}
+    (note,) = results["own-cell"]["repairs"]
+    assert note["doubtful"]
+    assert "more than 1 seconds" in note["text"]
 
 
 def test_a_notebook_past_the_size_limit_is_refused(results):
