@@ -10,13 +10,16 @@ import sympy as sp
 from numpy.random import Generator
 
 from coursekit.checks.cases import Case, Fingerprint
-from coursekit.checks.derivation_check import DerivationCheck, Form
+from coursekit.checks.derivation_check import DerivationCheck
+from coursekit.checks.form import Form
 from coursekit.checks.function_check import FunctionCheck, Picture
 from coursekit.checks.number_check import NumberCheck, seal
 from coursekit.checks.probe import call
 from coursekit.checks.records import Landscape, StandIn
-from coursekit.checks.trees import evaluate, to_tree
+from coursekit.checks.route import Route
+from coursekit.checks.trees import as_written, evaluate, to_tree
 from coursekit.notation import Named, unfold
+from coursekit.reader.steps import read_expression
 
 __all__ = [
     "DerivationExercise",
@@ -160,32 +163,64 @@ class NumberExercise:
 class DerivationExercise:
     id: str
     lesson: int
-    start: sp.Expr
-    ranges: Mapping[sp.Symbol, tuple[float, float]]
-    names: Sequence[Named] = ()  # named quantities that the student's lines may use
-    form: Form
+    start: str | sp.Expr  # a line is text in the notation of `derive`, or SymPy
+    ranges: Mapping[Any, tuple[float, float]]  # by each symbol, or its name
+    names: Sequence[str | Named] = ()  # quantities that the lines may use: "p := sigma(z)"
+    stages: Sequence[Form] = ()  # what lines on the way must reach, in order
+    form: Form  # of the last line
+    result: str | sp.Expr | None = None  # a right last line, which only stages need
     mistakes: Sequence[Mistake]
 
     def freeze(self, secret: str | None = None) -> DerivationCheck:
         points = {}
         for symbol, (low, high) in self.ranges.items():
-            values = _generator(self.id, symbol.name).uniform(low, high, VISIBLE_POINTS).round(2)
+            values = _generator(self.id, str(symbol)).uniform(low, high, VISIBLE_POINTS).round(2)
             if secret is not None:
-                hidden = _generator(self.id, symbol.name, secret).uniform(low, high, HIDDEN_POINTS)
+                hidden = _generator(self.id, str(symbol), secret).uniform(low, high, HIDDEN_POINTS)
                 values = np.concatenate([values, hidden])
-            points[symbol.name] = values
+            points[str(symbol)] = values
 
-        def value(expression: Any) -> np.ndarray:
-            return evaluate(to_tree(unfold(sp.sympify(expression)), ()), points)
+        def value(line: Any) -> np.ndarray:
+            return evaluate(to_tree(unfold(self.expression(line)), ()), points)
 
-        points |= {str(name): value(name) for name in self.names}
+        points |= {name: value(quantity) for name, quantity in self._quantities.items()}
         catalogue = tuple(
             (mistake.id, mistake.hint, value(answer))
             for mistake in self.mistakes
             for answer in mistake.answers
         )
         start = value(self.start)
-        return DerivationCheck(self.id, self.form, points, VISIBLE_POINTS, start, catalogue)
+        route = self._route(points, start) if self.stages else None
+        return DerivationCheck(
+            self.id, self.form, points, VISIBLE_POINTS, start, catalogue, self._definitions, route
+        )
+
+    def expression(self, line: Any) -> sp.Expr:
+        """One of the declaration's lines, as SymPy."""
+        if not isinstance(line, str):
+            return sp.sympify(line)
+        symbols = [*map(str, self.ranges), *self._quantities]
+        return read_expression(line, symbols, self._definitions)
+
+    @property
+    def _quantities(self) -> dict[str, str | Named]:
+        labels = (str(name).partition(":=")[0].strip() for name in self.names)
+        pairs = zip(labels, self.names, strict=True)
+        return {label: label if isinstance(name, str) else name for label, name in pairs}
+
+    @property
+    def _definitions(self) -> tuple[str, ...]:
+        return tuple(n if isinstance(n, str) else f"{n} := {unfold(n)}" for n in self.names)
+
+    def _route(self, points: dict[str, np.ndarray], value: np.ndarray) -> Route:
+        if self.result is None:
+            raise ValueError("an exercise with stages needs a `result`: one right last line")
+        start, result = (as_written(self.expression(x), points) for x in (self.start, self.result))
+        if not np.allclose(evaluate(result, points), value):
+            raise ValueError("the `result` does not equal the start")
+        if fault := self.form.fault(result):
+            raise ValueError(f"the `result` does not have the last line's form, as {fault}")
+        return Route.between(start, result, self.stages, points, list(self._quantities))
 
 
 Exercise = FunctionExercise | NumberExercise | DerivationExercise

@@ -10,7 +10,12 @@ from pathlib import Path
 from autograde.course.declarations import declarations
 from autograde.course.secret import read_secret
 from autograde.course.stock import CONFIG_FILE
-from coursekit.checks.notebook import Score, run, show
+from coursekit.checks.notebook import Score, interruptible, run, show
+from coursekit.errors import Brief
+
+
+class WrongModel(Brief, AssertionError):
+    """A master's own answer fails its check."""
 
 
 def check(name: str, points: float | None = None) -> Score | None:
@@ -18,11 +23,14 @@ def check(name: str, points: float | None = None) -> Score | None:
     root = _course_root()
     secret = read_secret(root) if grading else "any secret will do for a model answer"
     declared = declarations(root)
-    verdict = run(declared.freeze(name, secret), sys._getframe(1).f_globals, declared.call)
+    namespace = sys._getframe(1).f_globals
+    with interruptible(name):
+        verdict = run(declared.freeze(name, secret), namespace, declared.call)
     show(verdict, name, points)
     if not (grading or verdict.passed):
-        # A master is stored without outputs, so only an error can fail it under nbval.
-        raise AssertionError(f"The model answer to {name} does not pass.")
+        # A master is stored without outputs, so only an error can fail it under nbval. The error
+        # is also all that nbgrader's Validate shows.
+        raise WrongModel(f"The model answer to {name} does not pass.\n{verdict.text(name, points)}")
     if points is None:  # in a master; nbgrader takes no result for full marks
         return None if verdict.passed else Score(0.0)
     return Score(verdict.points(points))

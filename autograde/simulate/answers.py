@@ -6,22 +6,30 @@ import functools
 import inspect
 from pathlib import Path
 from types import FunctionType
+from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from autograde.declare import DerivationExercise, Exercise, Mistake, NumberExercise
+from coursekit.notation import unfold
 
 
 def mistaken_answer(exercise: Exercise, mistake: Mistake) -> str:
-    """Code that makes the mistake. A derivation's needs the symbols that its stub defines."""
+    """Code that makes the mistake, and needs nothing from the cell's stub."""
     if isinstance(exercise, NumberExercise):
         return f"{exercise.id} = {np.asarray(mistake.answer()).tolist()}"
     if isinstance(exercise, DerivationExercise):
-        start, last = (
-            f'sp.sympify("{e}", dict(globals()))' for e in (exercise.start, mistake.answer)
-        )
-        return f'{exercise.id} = [{start}, ({last}, "by algebra")]'
+        return _derivation(exercise, mistake.answer)
     return "\n\n".join(dict.fromkeys(_definitions(mistake.answer, exercise.id)))
+
+
+def _derivation(exercise: DerivationExercise, last: Any) -> str:
+    if isinstance(exercise.start, str) and isinstance(last, str):
+        return f'{exercise.id} = """\n    {exercise.start}\n    = {last}    # by algebra\n"""'
+    start, last = (sp.srepr(unfold(exercise.expression(x))) for x in (exercise.start, last))
+    steps = f'[sp.sympify({start!r}), (sp.sympify({last!r}), "by algebra")]'
+    return f"import sympy as sp\n\n{exercise.id} = {steps}"
 
 
 def _definitions(function: FunctionType, name: str) -> list[str]:

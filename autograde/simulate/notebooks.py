@@ -46,9 +46,7 @@ def simulated_notebook(course: Course, assignment: str, number: int) -> Notebook
             # A catalogue lists its commonest mistakes first.
             weights = [1 / rank**2 for rank in range(1, len(exercise.mistakes) + 1)]
             (mistake,) = rng.choices(exercise.mistakes, weights)
-            stub = find(filled_in(course, assignment, {}), name)["source"].partition("\n\n#")[0]
-            given = f"{stub}\n\n" if name.endswith("_steps") else ""
-            answers[name] = given + mistaken_answer(exercise, mistake)
+            answers[name] = mistaken_answer(exercise, mistake)
         if exercise:  # so that no two submissions are the same
             answers[name] += f"\n# simulated student {number}"
     return filled_in(course, assignment, answers)

@@ -1,36 +1,40 @@
-"""Verify a chain of SymPy lines, each against the one before, and typeset it."""
+"""Verify a chain of lines, each against the one before."""
 
 import random
-import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import sympy as sp
 
-from coursekit.notation import latex, unfold
+from coursekit.errors import FalseLine, Unreadable
+from coursekit.notation import unfold
+from coursekit.reader.steps import Steps, read_list, read_text
+from coursekit.typesetting import typeset
 
 Ranges = Mapping[sp.Symbol, tuple[float, float]]
 
 POINTS = 12
 DIGITS = 30
-WIDTH = 55  # signs that fit across a notebook on a laptop
-
-
-class FalseLine(ValueError):
-    """A line of a derivation does not follow from the line before it."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]  # IPython shows this in place of a traceback.
 
 
 @dataclass(frozen=True, repr=False)
 class Derivation:
-    """Verified lines. A notebook shows them as aligned maths."""
+    """Verified lines. A notebook shows them typeset."""
 
-    lines: tuple[sp.Basic, ...]
-    reasons: tuple[str, ...]  # one for each line after the first
+    steps: Steps
     unproved: tuple[int, ...]  # lines that hold at every test point, but that SymPy did not prove
+
+    @property
+    def lines(self) -> tuple[sp.Basic, ...]:
+        return tuple(self.steps.lines)
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """One for each line after the first."""
+        return tuple(self.steps.reasons[1:])
 
     @property
     def result(self) -> sp.Basic:
@@ -38,6 +42,8 @@ class Derivation:
         return unfold(self.lines[-1])
 
     def __repr__(self) -> str:
+        if self.steps.text:
+            return self.steps.text
         steps = zip(self.lines[1:], self.reasons, strict=True)
         return "\n".join([str(self.lines[0]), *(f"  {line}    [{why}]" for line, why in steps)])
 
@@ -49,92 +55,70 @@ class Derivation:
                 f"Checked at {POINTS} points to {DIGITS} digits: line {numbers}. "
                 "Any other line is proved by SymPy."
             )
-        return f"{typeset(self.lines, self.reasons)}\n\n✓ *{note}*"
+        return f"{typeset(self.steps)}\n\n✓ *{note}*"
 
 
 def derive(start: Any, *steps: tuple[Any, str], ranges: Ranges | None = None) -> Derivation:
-    """Verify `start`, then each `(line, reason)`; raise `FalseLine` at the first that is false.
+    '''Verify a derivation, and raise `FalseLine` at the first line that is false.
 
-    Lines are all expressions (or matrices), each equal to the one before, or all equations. A
-    first equation `symbol = expression` is the premise under which the later ones must hold; any
-    other first equation must be true by itself.
+        derive("""
+            diff(log(1 + e^z), z)
+            = e^z / (1 + e^z)    # chain rule
+            = sigma(z)           # the second form
+        """)
 
-    A symbol ranges over what its assumptions allow (`positive=True`), unless `ranges` narrows it:
-    `ranges={p: (0, 1)}`. In a reason, maths goes between dollar signs.
-    """
-    lines, reasons = read_steps([start, *steps])
+    `S := e^a + e^b` defines a name. A letter is any real number, unless a line such as `a, b > 0`
+    or `0 < p < 1` narrows it. In a reason, maths may go between dollar signs.
+
+    Lines are all expressions, each equal to the one before, or all equations. A first equation
+    `letter = expression` is the premise under which the later ones must hold; any other first
+    equation must be true by itself.
+
+    In place of text, give a SymPy expression or matrix, and then pairs `(line, reason)`. A symbol
+    then ranges over what its assumptions allow, unless `ranges={p: (0, 1)}` narrows it.
+    '''
+    if isinstance(start, str) and not steps:
+        read = read_text(start).whole()
+    else:
+        read = read_list([start, *steps]).whole()
+        read.lines = list(map(_exact, read.lines))
+    if not read.lines:
+        raise Unreadable("The derivation has no lines.")
+    by_name = {str(symbol): ends for symbol, ends in {**read.ranges, **(ranges or {})}.items()}
     unproved = []
-    for number, left, right in _claims(lines):
-        _refute(number, left, right, ranges or {})
-        if not _proved(left - right, ranges or {}) and number not in unproved:
-            unproved.append(number)
-    return Derivation(lines, reasons, tuple(unproved))
+    for number, left, right in _claims(read.lines):
+        symbols = left.free_symbols | right.free_symbols
+        narrowed = {symbol: by_name[str(symbol)] for symbol in symbols if str(symbol) in by_name}
+        with _naming(number):
+            _refute(number, left, right, narrowed)
+            if not _proved(left - right, narrowed) and number not in unproved:
+                unproved.append(number)
+    return Derivation(read, tuple(unproved))
 
 
-def read_steps(steps: Sequence[Any]) -> tuple[tuple[sp.Basic, ...], tuple[str, ...]]:
-    """Split `[start, (line, reason), ...]` into lines and reasons."""
-    lines, reasons = [], []
-    for number, step in enumerate(steps, start=1):
-        is_pair = isinstance(step, tuple | list) and len(step) == 2 and isinstance(step[1], str)
-        if number > 1:
-            if not is_pair or not step[1].strip():
-                raise ValueError(f'Line {number} must be a pair: (expression, "the reason").')
-            reasons.append(step[1])
-        line = step[0] if is_pair else step
-        try:
-            lines.append(sp.sympify(line, strict=True))
-        except sp.SympifyError:
-            kind = type(line).__name__
-            raise ValueError(f"Line {number} is a {kind}, not a SymPy expression.") from None
-        if isinstance(lines[-1], sp.logic.boolalg.BooleanAtom):
-            raise ValueError(f"SymPy turned line {number} into {line}: give Eq evaluate=False.")
-    return tuple(lines), tuple(reasons)
-
-
-def typeset(lines: Sequence[sp.Basic], reasons: Sequence[str]) -> str:
-    """Numbered, aligned maths, as Markdown."""
-    rows = []
-    for number, (line, reason) in enumerate(zip(lines, ["", *reasons], strict=True), start=1):
-        if isinstance(line, sp.Eq):
-            maths = f"{latex(line.lhs)} &= {latex(line.rhs)}"
-        else:
-            sign = r"\phantom{{}={}}" if number == 1 else "="
-            maths = f"&{sign} {latex(line)}"
-        rows.append((rf"&\scriptstyle({number}) & {maths}", _reason(reason) if reason else ""))
-    # A reason goes beside its line or, where that would run off the page, under it.
-    fits = sum(max(map(_glyphs, column)) for column in zip(*rows, strict=True)) <= WIDTH
-    between = " && " if fits else r" \\ &&&\qquad "
-    body = " \\\\[6pt]\n".join(between.join(filter(None, row)) for row in rows)
-    return f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$"
-
-
-def _glyphs(tex: str) -> int:
-    """About how wide some LaTeX is. A command counts as one sign, and a subscript as none."""
-    tex = re.sub(r"\\(left|right|text|small|frac|phantom|scriptstyle)|_\{[^}]*\}", "", tex)
-    return len(re.sub(r"[{}^& ]", "", re.sub(r"\\[a-zA-Z]+", "x", tex)))
-
-
-def _reason(text: str) -> str:
-    # Splitting on dollar signs leaves words at the even places and maths at the odd ones.
-    pieces = text.split("$")
-    for place in range(0, len(pieces), 2):
-        words = re.sub(r"[\\{}]", "", pieces[place])
-        pieces[place] = rf"\text{{{words}}}" if words else ""
-    return r"{\small " + " ".join(pieces) + "}"
+def _exact(line: sp.Basic) -> sp.Basic:
+    """Python turns 1/3 into a float before SymPy sees it. Turn it back."""
+    fractions = {x: Fraction(float(x)).limit_denominator(10**6) for x in line.atoms(sp.Float)}
+    exact = {x: sp.Rational(q) for x, q in fractions.items() if float(q) == float(x)}
+    if isinstance(line, sp.Eq):
+        return sp.Eq(*(side.xreplace(exact) for side in line.args), evaluate=False)
+    return line.xreplace(exact)
 
 
 def _claims(lines: Sequence[sp.Basic]) -> Iterator[tuple[int, sp.Expr, sp.Expr]]:
     """Each pair of scalars that must be equal, with the number of the line that says so."""
     first = lines[0]
     is_premise = isinstance(first, sp.Eq) and first.lhs.is_Symbol
-    premise = {first.lhs: unfold(first.rhs)} if is_premise else {}
+    premise = {first.lhs: _meaning(first.rhs, 1)} if is_premise else {}
     for number, line in enumerate(lines, start=1):
         if isinstance(line, sp.Eq) != isinstance(first, sp.Eq):
-            raise ValueError(f"Line {number}: use equations on every line, or on none.")
+            raise Unreadable(
+                f"Line {number}: use equations on every line, or start with one expression alone."
+            )
         if isinstance(line, sp.Eq):
-            sides = [unfold(side).xreplace(premise) for side in line.args]
+            sides = [_meaning(side, number).xreplace(premise) for side in line.args]
         elif number > 1:
-            sides = [unfold(lines[number - 2]), unfold(line)]
+            sides = [_meaning(lines[number - 2], number - 1), _meaning(line, number)]
         else:
             continue
         left, right = (side if side.is_Matrix else sp.Matrix([side]) for side in sides)
@@ -142,6 +126,25 @@ def _claims(lines: Sequence[sp.Basic]) -> Iterator[tuple[int, sp.Expr, sp.Expr]]
             raise FalseLine(f"Line {number} is false: shape {right.shape} is not {left.shape}.")
         for a, b in zip(left, right, strict=True):
             yield number, a, b
+
+
+def _meaning(line: sp.Basic, number: int) -> sp.Basic:
+    if not isinstance(line, sp.Expr | sp.MatrixBase):
+        raise Unreadable(f"Line {number} is neither an expression nor an equation.")
+    with _naming(number):
+        return unfold(line)
+
+
+@contextmanager
+def _naming(number: int) -> Iterator[None]:
+    """SymPy has many errors of its own, such as for a limit that does not exist."""
+    try:
+        yield
+    except (FalseLine, Unreadable):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
+        raise Unreadable(f"Line {number} cannot be worked out: {cause}.") from None
 
 
 def _refute(number: int, left: sp.Expr, right: sp.Expr, ranges: Ranges) -> None:
@@ -155,14 +158,21 @@ def _refute(number: int, left: sp.Expr, right: sp.Expr, ranges: Ranges) -> None:
         precise = {symbol: sp.Float(value, 2 * DIGITS) for symbol, value in point.items()}
         a, b = (sp.N(side.xreplace(precise), 2 * DIGITS) for side in (left, right))
         if not (a.is_number and b.is_number):
-            raise ValueError(f"Line {number} has a part that cannot be given a value: {a - b}")
+            raise Unreadable(f"Line {number} has a part that cannot be given a value: {a - b}")
         if a.is_finite and b.is_finite and abs(a - b) <= 10.0**-DIGITS * (1 + abs(a)):
             continue
         where = ", ".join(f"{symbol} = {float(value):g}" for symbol, value in point.items())
+        at = f" at {where}" if where else ""
+        if a.has(sp.nan, sp.zoo) or b.has(sp.nan, sp.zoo):
+            raise FalseLine(f"Line {number} is false{at}: one side has no value.")
+        if where and (a.has(sp.I) or b.has(sp.I)):
+            raise FalseLine(
+                f"Line {number} is false{at}, where one side is not a real number: "
+                "if a letter cannot take that value, say so, as in `a > 0` or `0 < p < 1`."
+            )
         digits = 6 if str(sp.N(a, 6)) != str(sp.N(b, 6)) else DIGITS
         raise FalseLine(
-            f"Line {number} is false{f' at {where}' if where else ''}: "
-            f"it says that {sp.N(a, digits)} equals {sp.N(b, digits)}."
+            f"Line {number} is false{at}: it says that {sp.N(a, digits)} equals {sp.N(b, digits)}."
         )
 
 

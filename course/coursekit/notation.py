@@ -36,7 +36,9 @@ class sigma(Notation):
         return text if exp is None else f"{text}^{{{exp}}}"
 
 
-class _Arithmetic(Notation):
+class Arithmetic(Notation):
+    reaches_right = False  # as a Σ does, which would seem to cover the next factor too
+
     def written(self, printer: LatexPrinter) -> str:
         raise NotImplementedError
 
@@ -45,7 +47,7 @@ class _Arithmetic(Notation):
         return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
 
 
-class frac(_Arithmetic):
+class frac(Arithmetic):
     """A fraction that is not cancelled: `frac(top, bottom)`."""
 
     nargs = 2
@@ -58,8 +60,10 @@ class frac(_Arithmetic):
         return rf"\frac{{{top}}}{{{bottom}}}"
 
 
-class times(_Arithmetic):
+class times(Arithmetic):
     """A product whose factors stay apart and in order: `times(a, b, ...)`."""
+
+    sign = r" \cdot "
 
     def meaning(self) -> sp.Expr:
         return sp.Mul(*self.args)
@@ -69,11 +73,12 @@ class times(_Arithmetic):
         for place, factor in enumerate(self.args):
             text = printer._print(factor)
             bracket = _is_sum(factor) or (place > 0 and text.startswith("-"))
+            bracket |= place < len(self.args) - 1 and _reaches_right(factor)
             factors.append(rf"\left({text}\right)" if bracket else text)
-        return r" \cdot ".join(factors)
+        return self.sign.join(factors)
 
 
-class plus(_Arithmetic):
+class plus(Arithmetic):
     """A sum whose terms stay apart and in order: `plus(a, -b, ...)`."""
 
     def meaning(self) -> sp.Expr:
@@ -101,6 +106,8 @@ class Named(Notation):
         return self.args == self.variables
 
     def meaning(self) -> sp.Expr:
+        if self.is_plain:
+            return self.definition
         return self.definition.subs(zip(self.variables, self.args, strict=True), simultaneous=True)
 
     def _latex(self, printer: LatexPrinter, exp: str | None = None) -> str:
@@ -130,7 +137,7 @@ def unfold(expression: sp.Basic) -> sp.Basic:
         for variable, order in expression.variable_count:
             # By a named quantity, that quantity is the variable and must stay whole.
             stand_in = sp.Dummy(real=True)
-            result = unfold(result.xreplace({variable: stand_in})).diff(stand_in, order)
+            result = unfold(_hold(result, variable, stand_in)).diff(stand_in, order)
             result = result.xreplace({stand_in: variable})
         return unfold(result)
     if isinstance(expression, sp.MatrixBase):
@@ -141,6 +148,21 @@ def unfold(expression: sp.Basic) -> sp.Basic:
     if isinstance(rebuilt, sp.Sum | sp.Product | sp.Limit | sp.Subs | sp.MatrixExpr):
         return rebuilt.doit()
     return rebuilt
+
+
+def _hold(expression: sp.Basic, variable: sp.Basic, stand_in: sp.Dummy) -> sp.Basic:
+    """Put the stand-in for the variable, also where that is inside another name's definition."""
+    if isinstance(variable, Named):
+        others = {name for name in expression.atoms(Named) if name != variable}
+        expression = expression.xreplace({variable: stand_in})
+        return expression.xreplace({n: _hold(n.meaning(), variable, stand_in) for n in others})
+    return unfold(expression).xreplace({variable: stand_in})
+
+
+def _reaches_right(expression: sp.Basic) -> bool:
+    if isinstance(expression, sp.Derivative):
+        return not isinstance(expression.expr, Named)
+    return isinstance(expression, sp.Limit) or getattr(expression, "reaches_right", False)
 
 
 def _is_sum(expression: sp.Basic) -> bool:
@@ -168,7 +190,7 @@ class _Printer(LatexPrinter):
         body = self._print(expr.expr)
         if isinstance(expr.expr, Named):
             return rf"\frac{{{d}{order}{body}}}{{{below}}}"
-        if isinstance(expr.expr, sp.Add | sp.Mul | plus | times):
+        if isinstance(expr.expr, sp.Add | sp.Mul | plus | times) or body.startswith("-"):
             body = rf"\left[{body}\right]"
         return rf"\frac{{{d}{order}}}{{{below}}}\,{body}"
 

@@ -1,37 +1,24 @@
-"""Judge a derivation: every line must equal the start, and the last must have the required form."""
+"""Judge a derivation: every line must equal the start, and the lines must pass through its stages.
+
+docs/derivations.md gives the rules, and the reasons for them.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
+from coursekit.checks.form import Form
 from coursekit.checks.records import Reply, Request, record
+from coursekit.checks.route import Route
 from coursekit.checks.trees import OPERATIONS, Tree, evaluate, ingredients
 from coursekit.checks.verdict import Diagnosis, Verdict, obstructed
+from coursekit.reader.steps import MAX_LINES
 
-MAX_LINES = 50
 MAX_LINE_LENGTH = 100_000  # characters, as a tree
+MAX_STAGE_LENGTH = 10_000  # a longer line is verified, but reaches no stage
 SHARE_WITH_A_FALSE_STEP = 0.5
-
-
-@record
-@dataclass(frozen=True)
-class Form:
-    """What the last line may be made of, besides numbers and arithmetic."""
-
-    description: str  # completes "The last line must be ..."
-    uses: tuple[str, ...]  # names of symbols, and of functions such as "sigma", "exp" or "log"
-    at_most: dict[str, int] = field(default_factory=dict)  # how often some of them may occur
-
-    def fault(self, line: Tree) -> str:
-        for name, count in ingredients(line).items():
-            if name == "pending":
-                return "it still has a derivative, sum or limit to carry out"
-            if name not in self.uses:
-                return f"it still has `{name[:40]}`"
-            if count > self.at_most.get(name, count):
-                return f"it has `{name}` {count} times"
-        return ""
+_NOT_A_TREE = (TypeError, ValueError, LookupError, ArithmeticError, RecursionError)
 
 
 @record
@@ -43,49 +30,80 @@ class DerivationCheck:
     visible: int  # how many of the points, from the first, may be shown
     start: np.ndarray  # the starting line's value at each point
     catalogue: tuple[tuple[str, str, np.ndarray], ...]  # each mistake's id, hint and values
+    definitions: tuple[str, ...] = ()  # of the named quantities, as text
+    route: Route | None = None  # if the exercise has stages
 
     def requests(self) -> list[Request]:
-        return [Request("derivation", self.name, symbols=tuple(self.points))]
+        kind = "route" if self.route else "derivation"
+        return [Request(kind, self.name, symbols=tuple(self.points), definitions=self.definitions)]
 
     def judge(self, replies: Sequence[Reply]) -> Verdict:
         (reply,) = replies
+        lines = reply.lines
         if reply.obstacle:
             return obstructed(self.name, reply)
-        if len(reply.lines) < 2:
-            return Verdict(0.0, "The list has no line after the starting one.", "no-steps")
-        try:
-            values = self._evaluate(reply.lines)
-        except ValueError as error:
-            return Verdict(0.0, str(error), "unreadable")
-
-        true = [bool(_equal(line, self.start).all()) for line in values]
-        fault = self.form.fault(reply.lines[-1])
-        if all(true) and not fault:
-            return Verdict(1.0)
-        if all(true):
-            problem = f"Every line is true, but the last must be {self.form.description}: {fault}."
-            return Verdict(0.0, problem, "unfinished", "Keep going from your last line.")
-        first_false = true.index(False)
-        problem = self._counterexample(first_false + 1, values[first_false])
-        diagnosis = self._diagnose(values[first_false]) or self._diagnose(values[-1])
-        share = SHARE_WITH_A_FALSE_STEP if true[-1] and not fault else 0.0
-        return Verdict(share, problem, *(diagnosis or Diagnosis()))
-
-    def _evaluate(self, lines: Sequence[Tree]) -> list[np.ndarray]:
         if len(lines) > MAX_LINES or any(len(str(line)) > MAX_LINE_LENGTH for line in lines):
-            raise ValueError(f"The derivation is too long: keep to {MAX_LINES} short lines.")
-        values = []
+            problem = f"The derivation is too long: keep to {MAX_LINES} short lines."
+            return Verdict(0.0, problem, "unreadable")
+        if len(lines) < 2 and not reply.detail:
+            return Verdict(0.0, "There is no line after the starting one.", "no-steps")
+        values, complaints = self._evaluate(lines)
+        complaint = reply.detail[:500] or next(iter(complaints), "")
+        if complaint and not (self.route and lines):
+            return Verdict(0.0, complaint, "unreadable")
+
+        true = [bool(_equal(value, self.start).all()) for value in values]
+        fault = "it has no value" if np.isnan(values[-1]).all() else self.form.fault(lines[-1])
+        problem, diagnosis = "", Diagnosis()
+        if complaint:
+            problem, diagnosis = complaint, Diagnosis("unreadable")
+        elif not all(true):
+            slip = true.index(False)
+            problem = self._counterexample(slip + 1, values[slip])
+            diagnosis = self._diagnose(values[slip]) or self._diagnose(values[-1]) or Diagnosis()
+        elif fault:
+            problem = f"Every line is true, but the last must be {self.form.description}: {fault}."
+            diagnosis = Diagnosis("unfinished", "Keep going from your last line.")
+        ending = 0.0 if fault or not true[-1] else SHARE_WITH_A_FALSE_STEP if problem else 1.0
+        verdict = Verdict(ending, problem, *diagnosis)
+        if self.route is None:
+            return verdict
+        try:
+            stages = self._stage_shares(self.route, lines, values, None if fault else lines[-1])
+        except _NOT_A_TREE:
+            return Verdict(0.0, "A line is not an expression.", "unreadable")
+        return _with_stages(verdict, self.route, stages)
+
+    def _evaluate(self, lines: Sequence[Tree]) -> tuple[list[np.ndarray], list[str]]:
+        """Each line's values, which are NaN if it is unreadable, and a sentence for each such."""
+        values, complaints = [], []
         for number, line in enumerate(lines, start=1):
+            values.append(np.full_like(self.start, np.nan))
             try:
-                if unknown := set(ingredients(line)) - {*self.points, *OPERATIONS}:
-                    raise ValueError(
+                if unknown := set(ingredients(line)) - {*self.points, *OPERATIONS, "diff", "diff2"}:
+                    complaints.append(
                         f"Line {number} uses `{min(unknown)[:40]}`, which is not one of this "
                         f"exercise's symbols: {', '.join(self.points)}."
                     )
-                values.append(evaluate(line, self.points))
-            except (TypeError, LookupError, ArithmeticError, RecursionError):
-                raise ValueError(f"Line {number} is not an expression.") from None
-        return values
+                else:
+                    values[-1] = evaluate(line, self.points)
+            except _NOT_A_TREE:
+                complaints.append(f"Line {number} is not an expression.")
+        return values, complaints
+
+    def _stage_shares(
+        self, route: Route, lines: Sequence[Tree], values: list[np.ndarray], last: Tree | None
+    ) -> list[float]:
+        """All of a stage for a true line, and half for one that carries a known slip."""
+        short = [p for p in zip(lines, values, strict=True) if len(str(p[0])) <= MAX_STAGE_LENGTH]
+        last = last if len(str(last)) <= MAX_STAGE_LENGTH else None
+        true = [line for line, value in short if _equal(value, self.start).all()]
+        reached = route.reached(true, last, self.form, self.points)
+        if all(reached):
+            return [1.0] * len(reached)
+        slipped = [line for line, value in short if line not in true and self._diagnose(value)]
+        carried = route.reached(slipped, last, self.form, self.points)
+        return [max(a, SHARE_WITH_A_FALSE_STEP * b) for a, b in zip(reached, carried, strict=True)]
 
     def _counterexample(self, number: int, value: np.ndarray) -> str:
         claim = f"Line {number} is false" if number > 1 else "Line 1 is not the given start"
@@ -108,6 +126,24 @@ class DerivationCheck:
         if _equal(-value, self.start).all():
             return Diagnosis("negated", "The line has the right size and the wrong sign.")
         return None
+
+
+def _with_stages(ending: Verdict, route: Route, stages: list[float]) -> Verdict:
+    """Each stage, and the last line, is worth the same. The last line alone is worth nothing."""
+    share = (sum(stages) + ending.share * any(stages)) / (len(stages) + 1)
+    notes = [
+        f"Stage {number} is not reached: no true line is {stage.description}."
+        for number, (stage, earned) in enumerate(zip(route.stages, stages, strict=True), start=1)
+        if earned < 1
+    ]
+    problem = "\n".join(filter(None, [ending.problem, *notes]))
+    if ending.problem or not notes:
+        return Verdict(share, problem, ending.mistake, ending.hint)
+    hint = (
+        "Your last line is right: now show how you got there. A line is no stage if it already "
+        "has the last line's form, or if it only rearranges that line or the start."
+    )
+    return Verdict(share, problem, "stage-skipped", hint)
 
 
 def _equal(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -45,6 +45,12 @@ _EXPLANATIONS = [
         "`sigma` and the functions of `sp` are for derivations. Arrays of numbers need NumPy's.",
     ),
     (
+        "numpy-on-symbols",
+        r"loop of ufunc does not support argument 0 of type (?!float|int|list|str|None)",
+        "NumPy's functions need numbers. In a derivation write `exp`, `log` and `sigma`, or in a "
+        "list `sp.exp`, `sp.log` and `sigma`: not `np.exp`, `np.log` or your own `sigmoid`.",
+    ),
+    (
         "array-as-condition",
         r"truth value of an array",
         "`if`, `and`, `or` and Python's own `max` and `min` need one yes or no, and an array "

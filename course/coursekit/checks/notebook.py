@@ -4,18 +4,23 @@ import html
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from IPython.display import Markdown, display
 
-from coursekit.checks import frozen
+from coursekit.checks import answer_cells, frozen
 from coursekit.checks.borrowing import Lend
 from coursekit.checks.function_check import FunctionCheck
-from coursekit.checks.probe import probe
+from coursekit.checks.probe import probe, read_answer
 from coursekit.checks.verdict import Verdict
-from coursekit.derivation import Derivation, read_steps, typeset
+from coursekit.errors import Interrupted
+from coursekit.typesetting import typeset
+
+_watch = answer_cells.start()
 
 
 @dataclass(frozen=True)
@@ -36,31 +41,72 @@ def check(name: str, points: float | None = None) -> Score:
     checks = _load()
     if name not in checks:
         if checks:
-            print(f"There is no exercise {name!r} here. There are: {', '.join(checks)}.")
+            _complain(f"There is no exercise {name!r} here. There are: {', '.join(checks)}.")
         return Score(0.0)
     visible, released_points = checks[name]
     points = released_points if points is None else points
     namespace = sys._getframe(1).f_globals
-    verdict = run(visible, namespace)
-    _show_derivation(visible, namespace.get(name))
-    show(verdict, name, points)
-    if verdict.attempted and not verdict.passed:
-        _show_picture(visible, namespace)
-        _mention_loans(visible, checks, namespace)
+    with interruptible(name):
+        stale = _stale(visible, namespace)
+        verdict = stale or run(visible, namespace)
+        if verdict.attempted and not stale:
+            _show_derivation(visible, namespace.get(name))
+        show(verdict, name, points)
+        if verdict.attempted and not verdict.passed and not stale:
+            _show_picture(visible, namespace)
+            _mention_loans(visible, checks, namespace)
+    if _is_validating() and not verdict.passed:
+        _complain(verdict.text(name, points))
     return Score(verdict.points(points))
 
 
 def summary() -> None:
     """Run every visible check of this assignment again, and add up the points."""
     lines, earned, available = [], 0.0, 0.0
+    namespace = sys._getframe(1).f_globals
     for name, (visible, points) in _load().items():
-        verdict = run(visible, sys._getframe(1).f_globals)
+        with interruptible(name):
+            verdict = _stale(visible, namespace) or run(visible, namespace)
         lines.append(verdict.headline(name, points))
         earned, available = earned + verdict.points(points), available + points
     if lines:
         print(*lines, sep="\n")
         print(f"\n{earned:g} of {available:g} points on the visible cases.")
+        if any(line.endswith("not run yet") for line in lines):
+            print("Run All stops at an unanswered cell: run the cells below it, and then this one.")
         print("The grader also tries other numbers, and a person marks the written answers.")
+
+
+@contextmanager
+def interruptible(name: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Interrupted(
+            f"The check of {name} was interrupted: look in that answer for a loop that never ends."
+        ) from None
+
+
+def _stale(a_check: frozen.Check, namespace: dict[str, Any]) -> Verdict | None:
+    """The verdict, if the answer's cell has failed or has not run."""
+    if _watch is None or _watch.namespace is not namespace:
+        return None
+    name = a_check.name
+    if namespace.get(name) is None and not _watch.has_met(name):
+        return Verdict(0.0, "", "not-run", "Run the cell that holds your answer, and then this.")
+    verdict = _watch.stale(name)
+    if verdict and not verdict.attempted:  # it stopped at the stub, and the probe can say why
+        return run(a_check, {"In": namespace.get("In", [])})
+    return verdict
+
+
+def _is_validating() -> bool:
+    return os.environ.get("NBGRADER_EXECUTION") == "validate"
+
+
+def _complain(text: str) -> None:
+    """nbgrader's Validate reports what is on stderr, and calls any other failure partial credit."""
+    print(text, file=sys.stderr if _is_validating() else sys.stdout)
 
 
 def run(a_check: frozen.Check, namespace: dict[str, Any], lend: Lend | None = None) -> Verdict:
@@ -77,7 +123,9 @@ def message(verdict: Verdict, name: str, points: float | None) -> dict[str, str]
     colour = "#009E73" if verdict.passed else "#D55E00" if verdict.attempted else "#888888"
     parts = [f"<b>{html.escape(verdict.headline(name, points))}</b>"]
     if verdict.problem:
-        parts.append(f'<pre style="margin: 0.5em 0">{html.escape(verdict.problem)}</pre>')
+        parts.append(
+            f'<pre style="margin: 0.5em 0; word-break: normal">{html.escape(verdict.problem)}</pre>'
+        )
     if verdict.hint:
         hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(verdict.hint))
         parts.append(f"<div><b>Hint:</b> {hint}</div>")
@@ -94,10 +142,12 @@ def _load() -> dict[str, tuple[frozen.Check, float]]:
     try:
         checks = frozen.load(Path.cwd())
     except ValueError as error:
-        print(error)
+        _complain(str(error))
         return {}
     if not checks:
-        print(f"The checks need the file *{frozen.SUFFIX} from the hand-out beside this notebook.")
+        _complain(
+            f"The checks need the file *{frozen.SUFFIX} from the hand-out beside this notebook."
+        )
     return checks
 
 
@@ -105,11 +155,11 @@ def _show_derivation(a_check: frozen.Check, answer: Any) -> None:
     if not isinstance(a_check, frozen.DerivationCheck):
         return
     try:
-        is_verified = isinstance(answer, Derivation)
-        lines, reasons = (answer.lines, answer.reasons) if is_verified else read_steps(answer)
-    except (TypeError, ValueError):
-        return  # the verdict says what is wrong
-    display(Markdown(typeset(lines, reasons)))
+        steps = read_answer(a_check.requests()[0], answer)
+        if steps.lines:
+            display(Markdown(typeset(steps)))
+    except (TypeError, ValueError, RecursionError):
+        pass  # the verdict says what is wrong
 
 
 def _mention_loans(

@@ -15,8 +15,9 @@ from IPython.utils.capture import capture_output
 
 from coursekit.checks.borrowing import Lend, borrowed_library, lending
 from coursekit.checks.records import Outcome, Reply, Request
-from coursekit.checks.trees import to_tree
-from coursekit.derivation import Derivation, read_steps
+from coursekit.checks.trees import as_written, to_tree
+from coursekit.derivation import Derivation
+from coursekit.reader.steps import STUB, Steps, read_list, read_text
 
 MAX_VALUES = 200_000
 
@@ -27,7 +28,7 @@ def probe(request: Request, namespace: dict[str, Any], lend: Lend | None = None)
         return Reply(obstacle=_why_absent(request.name, namespace))
     if request.kind == "number":
         return Reply((call(lambda: answer, ()),))
-    if request.kind == "derivation":
+    if request.kind in ("derivation", "route"):
         return _probe_derivation(request, answer)
     if not callable(answer):
         return Reply(obstacle="unreadable", detail=f"`{request.name}` should be a function.")
@@ -112,23 +113,48 @@ def _open_figures() -> set[int]:
     return set(pyplot.get_fignums()) if pyplot else set()
 
 
+def read_answer(request: Request, answer: Any) -> Steps:
+    if isinstance(answer, str):
+        return read_text(answer, request.symbols, request.definitions)
+    if isinstance(answer, list | tuple):
+        return read_list(answer)
+    if isinstance(answer, Derivation):
+        return answer.steps
+    raise ValueError(f"`{request.name}` should be text between triple quotes, or a list of lines.")
+
+
 def _probe_derivation(request: Request, answer: Any) -> Reply:
     try:
-        if not isinstance(answer, Derivation | list | tuple):
-            raise ValueError(f'`{request.name}` should be a list: [start, (line, "reason"), ...].')
-        lines = answer.lines if isinstance(answer, Derivation) else read_steps(answer)[0]
-        with _silence():
-            return Reply(lines=tuple(to_tree(line, request.symbols) for line in lines))
+        steps = read_answer(request, answer)
     except Exception as error:
         return Reply(obstacle="unreadable", detail=str(error))
+    if STUB in steps.text and len(steps.lines) < 2:
+        return Reply(obstacle="not-attempted")
+    convert = as_written if steps.text or request.kind == "route" else to_tree
+    trees, faults = [], list(steps.faults)
+    with _silence():
+        for number, line in enumerate(steps.lines, start=1):
+            try:
+                trees.append(() if line is None else convert(line, request.symbols))
+            except Exception as error:
+                trees.append(())
+                faults.append(f"Line {number}: {error}")
+    return Reply(lines=tuple(trees), detail=next(iter(faults), ""))
+
+
+def defines(source: str, name: str) -> bool:
+    return bool(re.search(rf"^(def\s+{name}\b|{name}\s*(:.*)?=(?!=))", source, re.MULTILINE))
 
 
 def _why_absent(name: str, namespace: dict[str, Any]) -> str:
     """Look in the cells that have run for one that was meant to define `name`."""
-    definition = re.compile(rf"^(def\s+{name}\b|{name}\s*(:.*)?=)", re.MULTILINE)
+    comment = re.compile(rf"^#+[ \t]*{name}[ \t]*=(.*)", re.MULTILINE)
     for source in reversed(namespace.get("In", [])):
-        if definition.search(source):
+        if defines(source, name):
             return "leftover-raise" if _has_code_after_stub(source) else "undefined"
+        if values := comment.findall(source):  # the stub's own has dots where the answer goes
+            is_filled = any("..." not in v and re.search(r'\d|"""', v) for v in values)
+            return "commented-out" if is_filled else "not-attempted"
     return "not-attempted"
 
 

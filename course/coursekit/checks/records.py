@@ -87,13 +87,14 @@ class Loan:
 class Request:
     """What the probe is to do. It holds inputs, and never an expected value."""
 
-    kind: str  # "function", "number" or "derivation"
+    kind: str  # "function", "number", "derivation", or "route" for one that has stages
     name: str
     inputs: tuple[tuple[Any, ...], ...] = ()
     parts: int = 1  # how many values the function returns
     forbidden: tuple[str, ...] = ()  # libraries that may not do the job
     loans: tuple[Loan, ...] = ()
     symbols: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()  # of those symbols that have one: "p := sigma(z)"
 
 
 @record
@@ -122,7 +123,7 @@ class Reply:
     outcomes: tuple[Outcome, ...] = ()
     lines: tuple[Any, ...] = ()  # a derivation's lines, as trees
     obstacle: str = ""  # why there is nothing to judge: a key of `verdict.OBSTACLES`
-    detail: str = ""
+    detail: str = ""  # of the obstacle, or of a derivation's first unreadable line
 
     def __post_init__(self) -> None:
         outcomes = all(isinstance(outcome, Outcome) for outcome in self.outcomes)

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from coursekit.notation import Named, Notation, sigma, unfold
+from coursekit.notation import Named, Notation, frac, plus, sigma, times, unfold
+from coursekit.reader.shapes import APPLIED, minus, power
 
 Tree = tuple[Any, ...]
 
@@ -33,6 +34,7 @@ OPERATIONS: dict[str, Any] = {
     "sigma": lambda x: np.exp(-np.logaddexp(0, -x)),
     "pending": lambda x: x,  # a derivative, sum or limit that was written but not carried out
 }
+_SHAPES = [(plus, "add"), (times, "mul"), (power, "pow"), (APPLIED["ln"], "log")]
 
 
 def to_tree(line: sp.Basic, symbols: Collection[str]) -> Tree:
@@ -55,12 +57,40 @@ def to_tree(line: sp.Basic, symbols: Collection[str]) -> Tree:
     return (operation, *(to_tree(argument, symbols) for argument in line.args))
 
 
+def as_written(line: sp.Basic, symbols: Collection[str]) -> Tree:
+    """Like `to_tree`, but nothing is tidied, and a derivative keeps what it is the derivative of.
+
+    That is ("diff", its value, what is differentiated, the order).
+    """
+    if isinstance(line, sp.Derivative):
+        value, body = to_tree(unfold(line), symbols), as_written(line.expr, symbols)
+        return ("diff", value, body, int(line.derivative_count))
+    if isinstance(line, power) and line.args[0] is sp.E:
+        return ("exp", as_written(line.args[1], symbols))
+    if isinstance(line, minus):
+        return ("mul", ("number", -1.0), as_written(line.args[0], symbols))
+    if isinstance(line, frac):
+        top, bottom = (as_written(side, symbols) for side in line.args)
+        return ("mul", top, ("pow", bottom, ("number", -1.0)))
+    if isinstance(line, Named):
+        is_whole = line.is_plain and str(line) in symbols
+        return ("symbol", str(line)) if is_whole else as_written(line.meaning(), symbols)
+    name = next((name for kind, name in _SHAPES if isinstance(line, kind)), type(line).__name__)
+    if name.lower() in OPERATIONS:
+        return (name.lower(), *(as_written(argument, symbols) for argument in line.args))
+    if isinstance(line, Notation):
+        return as_written(line.meaning(), symbols)
+    return to_tree(line, symbols)
+
+
 def evaluate(tree: Tree, points: Mapping[str, np.ndarray]) -> np.ndarray:
     operation, *arguments = tree
     if operation == "number":
         return np.full_like(next(iter(points.values())), float(arguments[0]))
     if operation == "symbol":
         return points[arguments[0]]
+    if operation == "diff":
+        return evaluate(arguments[0], points)
     # Copies, because a ufunc that is given one argument too many writes into it.
     values = [evaluate(argument, points).copy() for argument in arguments]
     with np.errstate(all="ignore"):
@@ -74,6 +104,10 @@ def ingredients(tree: Tree) -> Counter[str]:
         return Counter([str(arguments[0])])
     if operation == "number":
         return Counter()
+    if operation == "diff":
+        inner = ingredients(arguments[1])
+        is_repeated = arguments[2] > 1 or "diff" in inner
+        return Counter(["diff", *["diff2"] * is_repeated]) + inner
     parts = [ingredients(argument) for argument in arguments]
     own = [] if operation in ARITHMETIC else [operation]
     if operation == "pow" and parts[1]:  # 2.718…**z is exp in disguise

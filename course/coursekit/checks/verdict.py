@@ -24,14 +24,14 @@ class Verdict:
 
     @property
     def attempted(self) -> bool:
-        return self.mistake != "not-attempted"
+        return self.mistake not in ("not-attempted", "not-run")
 
     def points(self, available: float) -> float:
         return float(available if self.passed else round(self.share * available, 4))
 
     def headline(self, name: str, available: float | None) -> str:
         if not self.attempted:
-            return f"○ {name}: not attempted"
+            return f"○ {name}: {'not run yet' if self.mistake == 'not-run' else 'not attempted'}"
         mark, word = ("✓", "passed") if self.passed else ("✗", "not right yet")
         if available is None:
             return f"{mark} {name}: {word}"
@@ -52,6 +52,10 @@ OBSTACLES = {
     "leftover-raise": (
         "Your answer never runs, because it comes after `raise NotImplementedError()`.",
         "Delete the line `raise NotImplementedError()`.",
+    ),
+    "commented-out": (
+        "Your answer is in a comment: Python skips a line that begins with `#`.",
+        "Delete the `#` before `{name}`, and the line `raise NotImplementedError()`.",
     ),
     "uses-library": (
         "`{name}` hands the job to {detail}, so it earns no points.",

@@ -1,14 +1,32 @@
 """How a figure reaches the page: as a still `Plot`, or as an `Explorer` with controls."""
 
+import base64
+import html
 import io
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
+
+# JupyterLab saves a widget's id and not its picture, so a lesson that is reopened would show an
+# error where each widget was. A hidden picture follows the widget, and this style swaps the two
+# while the widget's box holds nothing but text.
+_DEAD = (
+    '.jp-OutputArea-child:has([data-mime-type="application/vnd.jupyter.widget-view+json"]'
+    ":not(:has(*)))"
+)
+_UNDERSTUDY = f"""<style>
+{_DEAD}:has(+ * .coursekit-still) {{ display: none }}
+{_DEAD} + * .coursekit-still {{ display: block !important }}
+</style><div class="coursekit-still" style="display: none">
+<img src="data:image/png;base64,%s" alt="%s"><p><i>Run this cell to get its controls.</i></p>
+</div>"""
 
 
 def _render(figure: Figure) -> Image.Image:
@@ -73,6 +91,13 @@ class Explorer:
         still = {"image/png": png(self.figure), "text/plain": self.description}
         alt = {"image/png": {"alt": self.description}}
         return self.widget._repr_mimebundle_(**options) | still, alt
+
+    def _ipython_display_(self) -> None:
+        data, metadata = self._repr_mimebundle_()
+        display(data, metadata=metadata, raw=True)
+        if "JPY_SESSION_NAME" in os.environ:  # a Jupyter server started this kernel
+            picture = base64.b64encode(data["image/png"]).decode()
+            display({"text/html": _UNDERSTUDY % (picture, html.escape(self.description))}, raw=True)
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 0.1) -> widgets.Widget:

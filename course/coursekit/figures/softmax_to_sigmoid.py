@@ -300,10 +300,10 @@ class FourClasses(Explorer):
         self.shift.layout.width = "210px"
         columns = {"grid_template_columns": "70px repeat(3, minmax(0, 1fr))"}
         moves = [
-            widgets.HTML("<b>Shift all intercepts</b>"),
-            self.shift.add_class("shift"),
-            widgets.HTML("<b>Pin</b>"),
-            self.pinned,
+            widgets.HBox(
+                [widgets.HTML("<b>Shift all intercepts</b>"), self.shift.add_class("shift")]
+            ),
+            widgets.HBox([widgets.HTML("<b>Pin</b>"), self.pinned]),
         ]
         rule = {"border_top": "1px solid #ccc", "padding": "6px 0", "flex_flow": "row wrap"}
         return widgets.VBox(

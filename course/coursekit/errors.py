@@ -1,0 +1,18 @@
+"""Errors that a notebook shows as one sentence, with no traceback."""
+
+
+class Brief(BaseException):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]  # IPython shows this in place of a traceback.
+
+
+class FalseLine(Brief, ValueError):
+    """A line of a derivation does not follow from the line before it."""
+
+
+class Unreadable(Brief, ValueError):
+    """A derivation cannot be read, or is past a limit."""
+
+
+class Interrupted(Brief, KeyboardInterrupt):
+    """The user stopped a check."""
