@@ -4,8 +4,16 @@ Such a course must keep its scores. It is graded by today's stock exercises, wit
 to what they require undone here. `tests/version_1` fails for a change that is not undone.
 """
 
-from autograde.declare import Exercise
+from dataclasses import replace
+
+from autograde.declare import DerivationExercise, Exercise, Form
+
+_FORMS = {
+    "jacobian_steps": Form("written with p_0, p_1, p_2 and T alone", ("p_0", "p_1", "p_2", "T"))
+}
 
 
 def as_in_version_1(exercise: Exercise) -> Exercise:
+    if isinstance(exercise, DerivationExercise):  # its statements asked only for the last line
+        return replace(exercise, stages=(), form=_FORMS.get(exercise.id, exercise.form))
     return exercise

@@ -3,7 +3,6 @@
 import functools
 
 import numpy as np
-import sympy as sp
 from numpy.random import Generator
 
 import mlcore
@@ -17,7 +16,6 @@ from autograde.declare import (
     NumberExercise,
 )
 from autograde.exercises.common import MANY_STEPS, Array, at_labels, log_shares, scores, shares
-from coursekit import named
 from coursekit.data import load_digits
 
 
@@ -109,37 +107,41 @@ calibration_error = FunctionExercise(
     ],
 )
 
-z_0, z_1, z_2 = sp.symbols("z_0 z_1 z_2", real=True)
-T = sp.Symbol("T", positive=True)
-TEMPERED = mlcore.symbolic.softmax([z_0 / T, z_1 / T, z_2 / T])
-p_0, p_1, p_2 = (named(f"p_{k}", share) for k, share in enumerate(TEMPERED))
-mean_score = p_0 * z_0 + p_1 * z_1 + p_2 * z_2
+
+MEAN = "(p_0 z_0 + p_1 z_1 + p_2 z_2)"
 
 temperature_steps = DerivationExercise(
     id="temperature_steps",
     lesson=9,
-    start=sp.Derivative(-sp.log(p_0), T),
-    ranges={**dict.fromkeys((z_0, z_1, z_2), (-2, 2)), T: (0.6, 3)},
-    names=[p_0, p_1, p_2],
+    start="diff(-log(p_0), T)",
+    ranges={"z_0": (-2, 2), "z_1": (-2, 2), "z_2": (-2, 2), "T": (0.6, 3)},
+    names=[f"p_{k} := e^(z_{k}/T) / (e^(z_0/T) + e^(z_1/T) + e^(z_2/T))" for k in range(3)],
+    stages=[
+        Form(
+            "a step of working: the logarithm split, or the chain rule begun",
+            ("p_0", "p_1", "p_2", "z_0", "z_1", "z_2", "T", "exp", "log", "diff"),
+        )
+    ],
     form=Form(
         "written with the probabilities, the scores and T, and no function",
         ("p_0", "p_1", "p_2", "z_0", "z_1", "z_2", "T"),
     ),
+    result="(z_0 - (p_0 z_0 + p_1 z_1 + p_2 z_2)) / T^2",
     mistakes=[
         Mistake(
             "inner-derivative-wrong",
-            (z_0 - mean_score) / T,
+            f"(z_0 - {MEAN}) / T",
             "The bracket is right, and its factor is not. What is the derivative of z/T by T?",
-            also=[z_0 - mean_score, mean_score - z_0, (mean_score - z_0) / T],
+            also=[f"z_0 - {MEAN}", f"{MEAN} - z_0", f"({MEAN} - z_0) / T"],
         ),
         Mistake(
             "denominator-held-fixed",
-            z_0 / T**2,
+            "z_0 / T^2",
             "T is in softmax's denominator as well, and that part has a slope too.",
         ),
         Mistake(
             "true-class-only",
-            z_0 * (1 - p_0) / T**2,
+            "z_0 (1 - p_0) / T^2",
             "T scales all three scores, so the chain rule has a term for each.",
         ),
     ],

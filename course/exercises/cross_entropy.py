@@ -1,7 +1,6 @@
 """Exercises on lesson 5."""
 
 import numpy as np
-import sympy as sp
 from numpy.random import Generator
 
 import mlcore
@@ -16,7 +15,6 @@ from autograde.declare import (
     StandIn,
 )
 from autograde.exercises.common import A_FEW_STEPS, Array, distributions
-from coursekit import named, sigma
 
 P_MALE, MALE = np.array([0.9, 0.4, 0.7, 0.2]), np.array([1, 0, 0, 1])
 P_SEEN = np.where(MALE, P_MALE, 1 - P_MALE)
@@ -211,61 +209,72 @@ kl_divergence = FunctionExercise(
     ],
 )
 
-z, z_0, z_1, z_2 = sp.symbols("z z_0 z_1 z_2", real=True)
-softplus = sp.log(1 + sp.exp(z))
 
 entropy_steps = DerivationExercise(
     id="entropy_steps",
     lesson=5,
-    start=-sigma(z) * sp.log(sigma(z)) - sigma(-z) * sp.log(sigma(-z)),
-    ranges={z: (-3, 3)},
+    start="-sigma(z) log(sigma(z)) - sigma(-z) log(sigma(-z))",
+    ranges={"z": (-3, 3)},
+    stages=[
+        Form(
+            "written with the logarithms split or rewritten, but not yet collected into one",
+            ("z", "exp", "log", "sigma", "tanh", "sinh", "cosh"),
+        )
+    ],
     form=Form("written with log only once", ("z", "sigma", "exp", "log"), {"log": 1}),
+    result="log(1 + e^z) - z sigma(z)",
     mistakes=[
         Mistake(
             "sign-of-score",
-            softplus + z * sigma(z),
+            "log(1 + e^z) + z sigma(z)",
             "This grows without limit, but a confident model has an entropy near 0. Check the "
             "sign of the term that has z as a factor.",
         ),
         Mistake(
             "weight-lost",
-            softplus - z,
+            "log(1 + e^z) - z",
             "This is the loss when the label is 1. In the entropy, each label's loss is weighted "
             "by its probability.",
         ),
     ],
 )
 
-row = [z_0, z_1, z_2]
-names = [named(f"p_{k}", p) for k, p in enumerate(mlcore.symbolic.softmax(row))]
-log_total = sp.log(sum(map(sp.exp, row)))
+
+LOG_TOTAL = "log(e^z_0 + e^z_1 + e^z_2)"
 
 uniform_kl_steps = DerivationExercise(
     id="uniform_kl_steps",
     lesson=5,
-    start=sum(sp.log(1 / (3 * p)) for p in names) / 3,
-    ranges=dict.fromkeys(row, (-3, 3)),
-    names=names,
+    start="(log(1 / (3 p_0)) + log(1 / (3 p_1)) + log(1 / (3 p_2))) / 3",
+    ranges=dict.fromkeys(("z_0", "z_1", "z_2"), (-3, 3)),
+    names=[f"p_{k} := e^z_{k} / (e^z_0 + e^z_1 + e^z_2)" for k in range(3)],
+    stages=[
+        Form(
+            "written with the logarithms split or joined, or with each probability written out",
+            ("p_0", "p_1", "p_2", "z_0", "z_1", "z_2", "exp", "log"),
+        )
+    ],
     form=Form(
         "written with log, the scores, and exp at most three times",
         ("exp", "log", "z_0", "z_1", "z_2"),
         {"exp": 3},
     ),
+    result="log(e^z_0 + e^z_1 + e^z_2) - (z_0 + z_1 + z_2) / 3 - log(3)",
     mistakes=[
         Mistake(
             "entropy-left-out",
-            log_total - sum(row) / 3,
+            f"{LOG_TOTAL} - (z_0 + z_1 + z_2) / 3",
             "This is the cross-entropy. With three equal scores the divergence must be 0, so a "
             "constant is missing.",
         ),
         Mistake(
             "constant-sign",
-            log_total - sum(row) / 3 + sp.log(3),
+            f"{LOG_TOTAL} - (z_0 + z_1 + z_2) / 3 + log(3)",
             "The constant has the wrong sign: the logarithm of a third is negative.",
         ),
         Mistake(
             "total-counted-once",
-            (log_total - sum(row)) / 3 - sp.log(3),
+            f"({LOG_TOTAL} - z_0 - z_1 - z_2) / 3 - log(3)",
             "The logarithm of the denominator comes once from each of the three classes.",
         ),
     ],

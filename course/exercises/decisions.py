@@ -1,7 +1,6 @@
 """Exercises on the first half of lesson 9: costs, and counting errors."""
 
 import numpy as np
-import sympy as sp
 from numpy.random import Generator
 
 import mlcore
@@ -15,28 +14,32 @@ from autograde.declare import (
     NumberExercise,
 )
 from autograde.exercises.common import MANY_STEPS, Array, distributions, labels
-from coursekit import named
-
-a, b = sp.symbols("a b", positive=True)
-t = named("t", a / (a + b))
 
 cutoff_steps = DerivationExercise(
     id="cutoff_steps",
     lesson=9,
-    start=sp.log(t / (1 - t)),
-    ranges={a: (0.5, 9), b: (0.5, 9)},
-    names=[t],
+    start="log(t / (1 - t))",
+    ranges={"a": (0.5, 9), "b": (0.5, 9)},
+    names=["t := a / (a + b)"],
+    stages=[
+        Form(
+            "written with a and b in place of one t or both, before a + b cancels",
+            ("t", "a", "b", "log"),
+            {"t": 1},
+        )
+    ],
     form=Form("written with log, a once and b once", ("log", "a", "b"), {"a": 1, "b": 1}),
+    result="log(a / b)",
     mistakes=[
         Mistake(
             "costs-swapped",
-            sp.log(b / a),
+            "log(b / a)",
             "Costly false alarms should raise the cut-off, and here they lower it.",
         ),
-        Mistake("logarithm-lost", a / b, "These are the odds at the threshold, not the score."),
+        Mistake("logarithm-lost", "a / b", "These are the odds at the threshold, not the score."),
         Mistake(
             "ratio-of-logs",
-            sp.log(a) / sp.log(b),
+            "log(a) / log(b)",
             "The logarithm of a ratio is not the ratio of the logarithms.",
         ),
     ],

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-import sympy as sp
 from numpy.random import Generator
 
 import mlcore
@@ -29,59 +28,68 @@ from autograde.exercises.common import (
     scores,
     shares,
 )
-from coursekit import named, sigma
-
-z, z_0, z_1, z_2 = sp.symbols("z z_0 z_1 z_2", real=True)
-T = sp.Symbol("T", positive=True)
-p = named("p", sigma(z))
 
 curvature_steps = DerivationExercise(
     id="curvature_steps",
     lesson=7,
-    start=sp.Derivative(p, z, 2),
-    ranges={z: (-3, 3)},
-    names=[p],
+    start="diff(p, z, 2)",
+    ranges={"z": (-3, 3)},
+    names=["p := sigma(z)"],
+    stages=[
+        Form(
+            "written with the first derivative taken, so that no second derivative is left",
+            ("p", "z", "exp", "log", "sigma", "tanh", "sinh", "cosh", "sech", "diff"),
+        )
+    ],
     form=Form("written with p alone", ("p",)),
+    result="p (1 - p) (1 - 2p)",
     mistakes=[
         Mistake(
             "chain-rule-missing",
-            1 - 2 * p,
+            "1 - 2p",
             "This is the derivative by p. The derivative by z also needs how p moves with z.",
         ),
-        Mistake("first-derivative", p * (1 - p), "This is the first derivative. Go once more."),
+        Mistake("first-derivative", "p (1 - p)", "This is the first derivative. Go once more."),
         Mistake(
             "product-rule-sign",
-            p * (1 - p) ** 2,
+            "p (1 - p)^2",
             "Both factors of the slope depend on z, and the product rule has a term for each.",
-            also=[-(p**2) * (1 - p)],
+            also=["-p^2 (1 - p)"],
         ),
     ],
 )
 
-TEMPERED = mlcore.symbolic.softmax([z_0 / T, z_1 / T, z_2 / T])
-p_0, p_1, p_2 = (named(f"p_{k}", share) for k, share in enumerate(TEMPERED))
 
 jacobian_steps = DerivationExercise(
     id="jacobian_steps",
     lesson=7,
-    start=sp.Derivative(p_0 + p_1, z_1),
-    ranges={**dict.fromkeys((z_0, z_1, z_2), (-2, 2)), T: (0.6, 3)},
-    names=[p_0, p_1, p_2],
-    form=Form("written with p_0, p_1, p_2 and T alone", ("p_0", "p_1", "p_2", "T")),
+    start="diff(p_0 + p_1, z_1)",
+    ranges={"z_0": (-2, 2), "z_1": (-2, 2), "z_2": (-2, 2), "T": (0.6, 3)},
+    names=[f"p_{k} := e^(z_{k}/T) / (e^(z_0/T) + e^(z_1/T) + e^(z_2/T))" for k in range(3)],
+    stages=[
+        Form(
+            "written with the Jacobian's entries, with exponentials, or as the slope of p_2",
+            ("p_0", "p_1", "p_2", "z_0", "z_1", "z_2", "T", "exp", "log", "diff"),
+        )
+    ],
+    form=Form(
+        "written with p_1 once, p_2 once and T alone", ("p_1", "p_2", "T"), {"p_1": 1, "p_2": 1}
+    ),
+    result="p_1 p_2 / T",
     mistakes=[
         Mistake(
             "temperature-lost",
-            p_1 * p_2,
+            "p_1 p_2",
             "That is right for T = 1. The score is divided by T, so the chain rule adds a factor.",
         ),
         Mistake(
             "diagonal-only",
-            p_1 * (1 - p_1) / T,
+            "p_1 (1 - p_1) / T",
             "This treats p₀ as a constant. It has z₁ in its denominator, so it moves too.",
         ),
         Mistake(
             "off-diagonal-sign",
-            (p_1 * (1 - p_1) + p_0 * p_1) / T,
+            "(p_1 (1 - p_1) + p_0 p_1) / T",
             "Raising one class's score lowers every other class's probability.",
         ),
     ],

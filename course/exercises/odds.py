@@ -1,7 +1,6 @@
 """Exercises on lesson 2."""
 
 import numpy as np
-import sympy as sp
 from numpy.random import Generator
 
 import mlcore
@@ -17,7 +16,6 @@ from autograde.declare import (
     StandIn,
 )
 from autograde.exercises.common import MANY_STEPS, Array, Shape, logistic
-from coursekit import sigma
 
 AXIS = np.linspace(0.01, 0.99, 99)
 INTERCEPT, SLOPE = -5.16, 1.24  # male on body mass in kg, for all the penguins
@@ -323,30 +321,36 @@ decide = FunctionExercise(
     ],
 )
 
-a, b = sp.symbols("a b", real=True)
 
 evidence_steps = DerivationExercise(
     id="evidence_steps",
     lesson=2,
-    start=sigma(a) * sigma(b) / (sigma(a) * sigma(b) + sigma(-a) * sigma(-b)),
-    ranges={a: (-3, 3), b: (-3, 3)},
+    start="sigma(a) sigma(b) / (sigma(a) sigma(b) + sigma(-a) sigma(-b))",
+    ranges={"a": (-3, 3), "b": (-3, 3)},
+    stages=[
+        Form(
+            "written with exponentials or log odds in place of sigmoids",
+            ("a", "b", "exp", "log", "sigma", "tanh", "sinh", "cosh"),
+        )
+    ],
     form=Form("written with σ once, and no other function", ("sigma", "a", "b"), {"sigma": 1}),
+    result="sigma(a + b)",
     mistakes=[
         Mistake(
             "exponents-multiplied",
-            sigma(a * b),
+            "sigma(a b)",
             "When two exponentials are multiplied, their exponents are not.",
         ),
         Mistake(
             "odds-inverted",
-            sigma(-a - b),
+            "sigma(-a - b)",
             "This falls as the evidence grows. Check which way up σ(−a)/σ(a) is.",
         ),
         Mistake(
             "one-sign-lost",
-            sigma(a - b),
+            "sigma(a - b)",
             "The start is the same when a and b are swapped, and this line is not.",
-            also=[sigma(b - a)],
+            also=["sigma(b - a)"],
         ),
     ],
 )

@@ -1,7 +1,6 @@
 """Exercises on lesson 4."""
 
 import numpy as np
-import sympy as sp
 from numpy.random import Generator
 
 import mlcore
@@ -16,60 +15,71 @@ from autograde.declare import (
     NumberExercise,
 )
 from autograde.exercises.common import MANY_STEPS, Array, distributions, scores, shares
-from coursekit import named, sigma
-
-z, z_0, z_1, z_2 = sp.symbols("z z_0 z_1 z_2", real=True)
-T = sp.Symbol("T", positive=True)
-p_0 = named("p_0", mlcore.symbolic.softmax([z_0, z_1, z_2])[0])
 
 opposite_steps = DerivationExercise(
     id="opposite_steps",
     lesson=4,
-    start=sp.exp(z / T) / (sp.exp(-z / T) + sp.exp(z / T)),
-    ranges={z: (-2, 2), T: (0.6, 3)},
+    start="e^(z/T) / (e^(-z/T) + e^(z/T))",
+    ranges={"z": (-2, 2), "T": (0.6, 3)},
+    stages=[
+        Form(
+            "written with at most two exponentials, and with no σ",
+            ("z", "T", "exp", "tanh", "sinh", "cosh"),
+            {"exp": 2},
+        )
+    ],
     form=Form("written with σ once, and no other function", ("sigma", "z", "T"), {"sigma": 1}),
+    result="sigma(2z/T)",
     mistakes=[
         Mistake(
             "one-score-for-difference",
-            sigma(z / T),
+            "sigma(z/T)",
             "That would be right if class 0's score were zero. What is the lead of class 1 here?",
         ),
         Mistake(
             "other-class",
-            sigma(-2 * z / T),
+            "sigma(-2z/T)",
             "This is the probability of class 0. The difference is the wrong way round.",
         ),
-        Mistake("temperature-lost", sigma(2 * z), "T is in the exponents, so it does not cancel."),
+        Mistake("temperature-lost", "sigma(2z)", "T is in the exponents, so it does not cancel."),
     ],
 )
 
 log_odds_steps = DerivationExercise(
     id="log_odds_steps",
     lesson=4,
-    start=sp.log(p_0 / (1 - p_0)),
-    ranges=dict.fromkeys((z_0, z_1, z_2), (-3, 3)),
-    names=[p_0],
+    start="log(p_0 / (1 - p_0))",
+    ranges=dict.fromkeys(("z_0", "z_1", "z_2"), (-3, 3)),
+    names=["p_0 := e^z_0 / (e^z_0 + e^z_1 + e^z_2)"],
+    stages=[
+        Form(
+            "written with the scores in place of one p_0 or both, before the total cancels",
+            ("p_0", "z_0", "z_1", "z_2", "exp", "log"),
+            {"p_0": 1},
+        )
+    ],
     form=Form(
         "written with exp, log and the scores, with z_0 only once",
         ("exp", "log", "z_0", "z_1", "z_2"),
         {"z_0": 1},
     ),
+    result="z_0 - log(e^z_1 + e^z_2)",
     mistakes=[
         Mistake(
             "log-of-sum-split",
-            z_0 - z_1 - z_2,
+            "z_0 - z_1 - z_2",
             "The logarithm of a sum is not the sum of the logarithms, so it cannot undo the two "
             "exponentials one at a time.",
         ),
         Mistake(
             "one-rival-only",
-            z_0 - z_1,
+            "z_0 - z_1",
             "These are the log odds against one other class. 1 − p₀ covers both.",
-            also=[z_0 - z_2],
+            also=["z_0 - z_2"],
         ),
         Mistake(
             "log-probability",
-            z_0 - sp.log(sp.exp(z_0) + sp.exp(z_1) + sp.exp(z_2)),
+            "z_0 - log(e^z_0 + e^z_1 + e^z_2)",
             "This is log p₀. In the odds, class 0's own weight is not in the denominator.",
         ),
     ],

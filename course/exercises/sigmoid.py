@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import sympy as sp
 from numpy.random import Generator
 
 import mlcore
@@ -18,7 +17,6 @@ from autograde.declare import (
     StandIn,
 )
 from autograde.exercises.common import MANY_STEPS, arrays, logistic, scores
-from coursekit import sigma
 
 AXIS = np.linspace(-6, 6, 121)
 SMALL = [(np.array([0.0, 2.0]),)]
@@ -244,30 +242,29 @@ predict_probability = FunctionExercise(
     ],
 )
 
-z = sp.Symbol("z", real=True)
 ONE_SIGMOID = Form("written with σ once, and no other function", ("sigma", "z"), {"sigma": 1})
 
 tanh_steps = DerivationExercise(
     id="tanh_steps",
     lesson=1,
-    start=sp.tanh(z),
-    ranges={z: (-3, 3)},
+    start="tanh(z)",
+    ranges={"z": (-3, 3)},
+    stages=[Form("written with exponentials, and with no tanh", ("z", "exp", "cosh", "sigma"))],
     form=ONE_SIGMOID,
+    result="2 sigma(2z) - 1",
     mistakes=[
         Mistake(
             "score-not-doubled",
-            2 * sigma(z) - 1,
+            "2 sigma(z) - 1",
             "The range is right, but the slope at 0 is not. Look again at the exponents.",
         ),
         Mistake(
             "range-not-stretched",
-            sigma(2 * z),
+            "sigma(2z)",
             "A sigmoid runs from 0 to 1, and tanh from −1 to 1. A term of the numerator is lost.",
         ),
         Mistake(
-            "not-shifted",
-            2 * sigma(2 * z),
-            "The height is right, but tanh(0) is 0 and this is not.",
+            "not-shifted", "2 sigma(2z)", "The height is right, but tanh(0) is 0 and this is not."
         ),
     ],
 )
@@ -275,19 +272,26 @@ tanh_steps = DerivationExercise(
 softplus_steps = DerivationExercise(
     id="softplus_steps",
     lesson=1,
-    start=sp.Derivative(sp.log(1 + sp.exp(z)), z),
-    ranges={z: (-3, 3)},
+    start="diff(log(1 + e^z), z)",
+    ranges={"z": (-3, 3)},
+    stages=[
+        Form(
+            "a step of working: the chain rule applied, or the logarithm rewritten",
+            ("z", "exp", "log", "sigma", "cosh", "sinh", "diff"),
+        )
+    ],
     form=ONE_SIGMOID,
+    result="sigma(z)",
     mistakes=[
         Mistake(
             "chain-rule-missing",
-            sigma(-z),
+            "sigma(-z)",
             "This equals 1/(1 + eᶻ), which falls as z grows. Either the chain rule's inner "
             "derivative is missing, or a sign was lost in naming the sigmoid.",
         ),
         Mistake(
             "differentiated-twice",
-            sigma(z) * (1 - sigma(z)),
+            "sigma(z) (1 - sigma(z))",
             "This is the slope of the sigmoid. You have differentiated once too often.",
         ),
     ],

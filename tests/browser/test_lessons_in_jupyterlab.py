@@ -1,6 +1,8 @@
 import re
+import shutil
 from functools import partial
 
+import nbformat
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -36,12 +38,27 @@ HALVES = """async image => {
         return canvas.toDataURL();
     });
 }"""
+REASONS = [
+    "divide by e^z",
+    "top & bottom",
+    "50% of z_0 | {a",
+    "<b>$5</b> or *$6*",
+    r"a \ b ~ `c` #1",
+]
+STEPS = "\n".join(f"= z  # {reason}" for reason in REASONS)
+TYPED = f'from coursekit import derive\nderive(r"""z\n{STEPS}""")'
+DERIVATIONS = ".jp-OutputArea-output.jp-RenderedMarkdown"
 
 
 @pytest.fixture(scope="module")
 def lab(new_classroom, tmp_path_factory):
     course = new_classroom().course
     write_handout(course, handout := tmp_path_factory.mktemp("handout"), course.assignments())
+    cells = [nbformat.v4.new_code_cell(TYPED)]
+    notebook = nbformat.read(handout / NOTEBOOKS[0], as_version=4)
+    notebook.cells = [notebook.cells[0], *cells]
+    nbformat.write(notebook, handout / "typed.ipynb")
+    shutil.copy(handout / NOTEBOOKS[0], handout / "saved.ipynb")
     with serving([PROGRAMS / "jupyter-lab"], handout, tmp_path_factory.mktemp("home")) as address:
         yield address
 
@@ -103,3 +120,40 @@ def test_a_slider_moves_the_map_and_shifting_or_pinning_does_not(page, lab):
     pinned_map, _, pinned = after(figure.get_by_role("button", name="class 3").click)
     assert pinned == pytest.approx(table - table[3])
     assert pinned_map == moved_map
+
+
+def run_all(page):
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS[:10])
+def test_no_derivation_is_cut_off_at_1024_pixels(page, lab, name):
+    page.set_viewport_size({"width": 1024, "height": 768})
+    open_notebook(page, lab, name)
+    page.wait_for_function(f"!/[$\\\\]/.test(({PROSE})())", timeout=30_000)
+    sizes = page.locator(DERIVATIONS).evaluate_all(
+        "all => all.map(box => [box.scrollWidth, box.clientWidth])"
+    )
+    assert sizes
+    assert all(needed <= room < 600 for needed, room in sizes), sizes
+
+
+def test_a_typed_reason_is_shown_as_text(page, lab):
+    open_notebook(page, lab, "typed.ipynb")
+    run_all(page)
+    expect(page.locator(f"{DERIVATIONS} td mjx-container")).to_have_count(6, timeout=30_000)
+    assert page.locator(f"{DERIVATIONS} td:last-child").all_text_contents() == ["", *REASONS]
+
+
+def test_a_saved_lesson_shows_its_picture_when_it_is_reopened(page, lab):
+    open_notebook(page, lab, "saved.ipynb")
+    run_all(page)
+    expect(page.locator("img.widget-image")).to_be_visible(timeout=30_000)
+    expect(page.locator(".coursekit-still")).to_be_hidden()
+    page.evaluate("jupyterapp.commands.execute('docmanager:save')")
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+    open_notebook(page, lab, "saved.ipynb")
+    error = page.get_by_text("model not found")
+    expect(error).to_be_attached(timeout=30_000)
+    expect(error).to_be_hidden()
+    expect(page.locator(".coursekit-still img")).to_be_visible()

@@ -16,8 +16,8 @@ def test_true_lines_are_proved_and_typeset_with_their_reasons():
     assert steps.unproved == ()
     assert steps.result == 1 / (1 + sp.exp(z))
     page = steps._repr_markdown_()
-    assert r"\begin{aligned}" in page
-    assert r"\text{divide by } e^{-z}" in page
+    assert r"= \frac{e^{- z}}{1 + e^{- z}}$ | one denominator |" in page
+    assert "| divide by $e^{-z}$ |" in page
 
 
 @pytest.mark.parametrize(

@@ -92,9 +92,10 @@ def test_groups_give_partial_credit():
     assert 0 < judged("sigmoid", lambda z: np.exp(z) / (1 + np.exp(z))).share < 1
 
 
-def test_a_false_step_is_pointed_out_and_a_right_end_earns_half():
+def test_a_false_step_is_pointed_out_and_a_right_end_counts_half():
     z = sp.Symbol("z", real=True)
-    steps = [sp.tanh(z), (sp.tanh(z), "true"), (sigma(z), "false"), (2 * sigma(2 * z) - 1, "true")]
+    stage = 2 / (1 + sp.exp(-2 * z)) - 1
+    steps = [sp.tanh(z), (stage, "true"), (sigma(z), "false"), (2 * sigma(2 * z) - 1, "true")]
     verdict = judged("tanh_steps", steps)
-    assert verdict.share == 0.5
+    assert verdict.share == 0.75
     assert verdict.problem.startswith("Line 3 is false. At z = ")

@@ -46,7 +46,7 @@ class Bench:
     exercise: object
     model: str
     given: dict
-    correct: list  # other right answers, as functions or lists of lines
+    correct: list  # other right answers
     equivalent: dict  # mutants that are still right, each with the reason
 
     def namespace(self, source):

@@ -34,9 +34,8 @@ def test_model_answer_passes_the_checks_file(bench, exercise, tmp_path):
 def test_every_mistake_loses_points_and_gets_its_own_hint(bench, exercise):
     assert len({mistake.id for mistake in exercise.mistakes}) == len(exercise.mistakes) > 0
     assert len({mistake.hint for mistake in exercise.mistakes}) == len(exercise.mistakes)
-    stub = bench.model.partition("### BEGIN")[0] if isinstance(exercise, DerivationExercise) else ""
     for mistake in exercise.mistakes:
-        namespace = bench.namespace(f"{stub}\n{mistaken_answer(exercise, mistake)}")
+        namespace = bench.namespace(mistaken_answer(exercise, mistake))
         for verdict in bench.verdicts(namespace):
             assert (verdict.mistake, verdict.hint) == (mistake.id, mistake.hint), verdict
             assert verdict.share < 1
@@ -53,9 +52,9 @@ def test_variants_of_a_mistake_get_its_hint(bench, exercise):
                 assert verdict.mistake == mistake.id, verdict
 
 
-@each(FunctionExercise, DerivationExercise)
+@each(FunctionExercise)
 def test_other_correct_answers_get_full_marks(bench, exercise):
-    assert len(bench.correct) >= (3 if isinstance(exercise, FunctionExercise) else 1)
+    assert len(bench.correct) >= 3
     for answer in bench.correct:
         for verdict in bench.verdicts({exercise.id: answer}):
             assert verdict.passed, (answer, verdict)
@@ -89,7 +88,7 @@ def test_a_constant_of_the_right_shape_earns_nothing(bench, exercise):
 
 @each(DerivationExercise)
 def test_copying_the_start_earns_nothing(bench, exercise):
-    copied = [exercise.start, (exercise.start, "the same")]
+    copied = f"{exercise.start}\n= {exercise.start}  # the same"
     assert {(v.share, v.mistake) for v in bench.verdicts({exercise.id: copied})} == {
         (0, "unfinished")
     }

@@ -61,7 +61,7 @@ def nbval_after(change, original, tmp_path):
 def test_a_corrupted_derivation_line_fails_nbval(tmp_path):
     def corrupt(code):
         cell = next(cell for cell in code if "derive(" in cell.source)
-        cell.source = cell.source.replace("\n    (", "\n    (1 + ", 1)
+        cell.source = cell.source.replace("\n    = ", "\n    = 1 + ", 1)
 
     assert "Line 2 is false" in nbval_after(corrupt, LESSONS[1], tmp_path)
 

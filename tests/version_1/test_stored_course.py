@@ -87,7 +87,7 @@ def test_its_exercises_still_ask_for_what_its_handout_did(room, assignment):
 def requirements(value):
     """All of a check that decides points. Numbers are cut to what any processor agrees on."""
     if dataclasses.is_dataclass(value):
-        left_out = ("catalogue", "picture", "parameters")
+        left_out = ("catalogue", "picture", "parameters", "definitions")
         return {k: requirements(v) for k, v in vars(value).items() if k not in left_out}
     if isinstance(value, dict):
         return {key: requirements(item) for key, item in value.items()}

@@ -63,7 +63,7 @@ def as_written(line: sp.Basic, symbols: Collection[str]) -> Tree:
     That is ("diff", its value, what is differentiated, the order).
     """
     if isinstance(line, sp.Derivative):
-        value, body = to_tree(unfold(line), symbols), as_written(line.expr, symbols)
+        value, body = _carried_out(line), as_written(line.expr, symbols)
         return ("diff", value, body, int(line.derivative_count))
     if isinstance(line, power) and line.args[0] is sp.E:
         return ("exp", as_written(line.args[1], symbols))
@@ -81,6 +81,11 @@ def as_written(line: sp.Basic, symbols: Collection[str]) -> Tree:
     if isinstance(line, Notation):
         return as_written(line.meaning(), symbols)
     return to_tree(line, symbols)
+
+
+@functools.lru_cache(maxsize=256)
+def _carried_out(derivative: sp.Derivative) -> Tree:
+    return to_tree(unfold(derivative), ())
 
 
 def evaluate(tree: Tree, points: Mapping[str, np.ndarray]) -> np.ndarray:

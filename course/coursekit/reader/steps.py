@@ -1,5 +1,6 @@
 """Read a whole derivation, from text or from a list, as lines with their reasons."""
 
+import functools
 import re
 import textwrap
 from collections.abc import Collection, Iterator, Sequence
@@ -21,6 +22,8 @@ STUB = "raise NotImplementedError()"  # what nbgrader leaves in place of the mod
 _NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)\s*"
 _BETWEEN = re.compile(rf"{_NUMBER}<([^<>]+)<{_NUMBER}")
 _SIGNED = re.compile(r"([^<>]+)([<>])\s*0")
+# The same definition gives the same object, so that SymPy remembers its work on it.
+_named = functools.lru_cache(maxsize=256)(named)
 
 
 @dataclass
@@ -160,7 +163,7 @@ def _define(row: str, scope: Scope) -> Named:
     if (earlier := scope.terms.get(name)) and not _same(earlier.shape, term.shape):
         raise Unreadable(f"{where} comes too late, as that name already has a meaning.")
     scope.known.add(name)
-    scope.terms[name] = replace(term, shape=named(name, term.shape))
+    scope.terms[name] = replace(term, shape=_named(name, term.shape))
     return scope.terms[name].shape
 
 

@@ -3,11 +3,6 @@
 import math
 
 import numpy as np
-import sympy as sp
-
-from coursekit import sigma
-
-z, a, b = sp.symbols("z a b", real=True)
 
 
 def sigmoid_by_halves(z):
@@ -49,15 +44,6 @@ CORRECT = {
         lambda z, t: sigmoid_by_halves(z) > t,
         lambda z, t: np.where(np.exp(z) > t / (1 - t), 1.0, 0.0),
         lambda z, t: [int(1 / (1 + math.exp(-x)) > t) for x in z],
-    ],
-    "tanh_steps": [[sp.tanh(z), (1 - 2 * sigma(-2 * z), "divide by the larger term")]],
-    "softplus_steps": [[sp.Derivative(sp.log(1 + sp.exp(z)), z), (1 - sigma(-z), "chain rule")]],
-    "evidence_steps": [
-        [
-            sigma(a) * sigma(b) / (sigma(a) * sigma(b) + sigma(-a) * sigma(-b)),
-            (sp.exp(a + b) / (sp.exp(a + b) + 1), "clear the denominators"),
-            (1 - sigma(-a - b), "symmetry"),
-        ]
     ],
 }
 

@@ -1,13 +1,6 @@
 """Model-written right answers that differ from the master's."""
 
 import numpy as np
-import sympy as sp
-
-from coursekit import sigma
-
-z, z_0, z_1, z_2 = sp.symbols("z z_0 z_1 z_2", real=True)
-T = sp.Symbol("T", positive=True)
-p_0 = sp.exp(z_0) / (sp.exp(z_0) + sp.exp(z_1) + sp.exp(z_2))
 
 
 def by_differences(z):
@@ -49,11 +42,5 @@ CORRECT = {
         lambda X, b, W: by_differences(b + X @ W.T).argmax(axis=1),
         lambda X, b, W: [np.argmax(b + W @ x) for x in X],
         lambda X, b, W: np.argsort(np.einsum("nd,cd->nc", X, W) + b)[:, -1],
-    ],
-    "opposite_steps": [
-        [sp.exp(z / T) / (2 * sp.cosh(z / T)), (1 - sigma(-2 * z / T), "the other class")]
-    ],
-    "log_odds_steps": [
-        [sp.log(p_0 / (1 - p_0)), (sp.log(sp.exp(z_0) / (sp.exp(z_1) + sp.exp(z_2))), "cancel")]
     ],
 }

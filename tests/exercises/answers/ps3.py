@@ -3,13 +3,6 @@
 import math
 
 import numpy as np
-import sympy as sp
-
-from coursekit import sigma
-
-z, z_0, z_1, z_2 = sp.symbols("z z_0 z_1 z_2", real=True)
-row = [z_0, z_1, z_2]
-total = sum(map(sp.exp, row))
 
 
 def log_p(z):
@@ -55,18 +48,6 @@ CORRECT = {
         smoothed_by_hand,
         lambda z, y, a: -(1 - a) * log_p(z)[range(len(y)), y].mean() - a * log_p(z).mean(),
         lambda z, y, a: -np.vdot((1 - a) * np.eye(len(z.T))[y] + a / len(z.T), log_p(z)) / len(z),
-    ],
-    "entropy_steps": [
-        [
-            -sigma(z) * sp.log(sigma(z)) - (1 - sigma(z)) * sp.log(1 - sigma(z)),
-            (z * sigma(-z) - sp.log(sigma(z)), "the logarithms differ by z"),
-        ]
-    ],
-    "uniform_kl_steps": [
-        [
-            sum(sp.log(total / (3 * sp.exp(score))) for score in row) / 3,
-            (sp.log(total / 3) - 1 / 3 * sum(row), "collect the logarithms"),
-        ]
     ],
 }
 

@@ -1,15 +1,6 @@
 """Model-written right answers that differ from the master's."""
 
 import numpy as np
-import sympy as sp
-
-from coursekit import named, sigma
-
-z, z_0, z_1, z_2 = sp.symbols("z z_0 z_1 z_2", real=True)
-T = sp.Symbol("T", positive=True)
-p = named("p", sigma(z))
-weights = [sp.exp(score / T) for score in (z_0, z_1, z_2)]
-p_0, p_1, p_2 = (named(f"p_{k}", weight / sum(weights)) for k, weight in enumerate(weights))
 
 
 def shares(z):
@@ -118,9 +109,5 @@ CORRECT = {
         reweighted_least_squares,
         lambda X, y, beta: beta - np.linalg.inv(curvature(X, beta)) @ slope(X, y, beta),
         lambda X, y, beta: beta - np.linalg.pinv(curvature(X, beta)).dot(slope(X, y, beta)),
-    ],
-    "curvature_steps": [[sp.Derivative(p, z, 2), (p - 3 * p**2 + 2 * p**3, "product rule")]],
-    "jacobian_steps": [
-        [sp.Derivative(p_0 + p_1, z_1), (p_1 * (1 - p_0 - p_1) / T, "both entries at once")]
     ],
 }

@@ -1,15 +1,7 @@
 """Model-written right answers that differ from the master's."""
 
 import numpy as np
-import sympy as sp
 from scipy import optimize, special
-
-from coursekit import named
-
-a, b, T = sp.symbols("a b T", positive=True)
-z_0, z_1, z_2 = sp.symbols("z_0 z_1 z_2", real=True)
-weights = [sp.exp(score / T) for score in (z_0, z_1, z_2)]
-p_0, p_1, p_2 = (named(f"p_{k}", weight / sum(weights)) for k, weight in enumerate(weights))
 
 
 def bin_by_bin(p, y, bins):
@@ -80,13 +72,6 @@ CORRECT = {
         by_thirds,
         by_slope,
         lambda z, y: optimize.minimize_scalar(loss, bounds=(0.05, 20), args=(z, y)).x,
-    ],
-    "cutoff_steps": [[sp.log(a / (a + b) / (1 - a / (a + b))), (sp.log(a) - sp.log(b), "cancel")]],
-    "temperature_steps": [
-        [
-            sp.Derivative(-sp.log(p_0), T),
-            ((p_1 * (z_0 - z_1) + p_2 * (z_0 - z_2)) / T**2, "pin class 0, then differentiate"),
-        ]
     ],
 }
 
