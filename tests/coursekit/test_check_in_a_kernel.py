@@ -33,7 +33,7 @@ def test_each_check_says_what_is_so(room):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c, _ in SESSION])
     NotebookClient(notebook, allow_errors=True).execute(cwd=room.root / "release" / "ps1")
     for cell, (source, expected) in zip(notebook.cells, SESSION, strict=True):
-        shown = (o.get("text") or o.get("evalue") or o.data["text/plain"] for o in cell.outputs)
+        shown = (str(output) for output in cell.outputs)
         assert expected in "".join(shown), source
     assert len(notebook.cells[-1].outputs[-1].traceback) == 1
 

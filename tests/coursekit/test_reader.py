@@ -107,10 +107,10 @@ def test_random_formulas_mean_what_python_says():
 
 def test_random_tokens_are_read_or_refused_in_a_sentence():
     rng = random.Random(0)
-    words = ["z", "z", "e", "2", "0", ".5", "oo", "+", "-", "*", "/", "^", "(", "(", ")", ")", ",", "|", "=", ":=", ">", "'", "_", ".", "\\", "diff(", "lim(", "sum(", "log(", "²"]
+    signs = "z z e 2 0 .5 oo + - * / ^ ( ( ) ) , | = := > ' _ . \\ diff( lim( sum( log( ²"
     outcomes = set()
     for _ in range(4000):
-        text = rng.choice(["", " "]).join(rng.choices(words, k=rng.randint(1, 7)))
+        text = rng.choice(["", " "]).join(rng.choices(signs.split(), k=rng.randint(1, 7)))
         try:
             outcomes.add(bool(latex(read(text))))
         except Unreadable as error:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coursekit.checks.trees import OPERATIONS, Tree, evaluate
+from coursekit.checks.trees import OPERATIONS, Tree, evaluate, ingredients
 
 Points = Mapping[str, np.ndarray]
 
@@ -55,8 +55,8 @@ def core(tree: Tree, points: Points) -> Part:
         return parts[0]
     inside = tuple(piece for part in parts for piece in (*part.inside, part))
     for place in np.flatnonzero(alike(value, np.array([piece.value for piece in inside]))):
-        # That t (a + b) comes to a letter which it happens to hold is a finding, not padding.
-        if inside[place].inside or operation not in _NEUTRAL:
+        # That t (a + b), or the log odds of σ(z), comes to one of its letters is a finding.
+        if inside[place].inside or not (operation in _NEUTRAL or "sigma" in ingredients(tree)):
             return inside[place]
     return Part(tree, value, inside)
 
