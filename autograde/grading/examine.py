@@ -11,6 +11,7 @@ from pathlib import Path
 from autograde.errors import Ungradable
 from autograde.grading.causes import DISK
 from autograde.grading.doubts import doubts, machine_causes
+from autograde.grading.leads import with_leads
 from autograde.grading.run import Run, steps_of
 from autograde.grading.scoring import Scored, improved, score
 from autograde.grading.submission import Submission, read_cells
@@ -69,4 +70,5 @@ def _examine(work: Rebuilt, files: Files, workers: Workers) -> tuple[Scored, lis
 
 
 def _run(cells: Cells, template: Template, files: Files, workers: Workers) -> Run:
-    return Run(template, cells, workers.run(steps_of(cells, template), files))
+    run = Run(template, cells, workers.run(steps_of(cells, template), files))
+    return with_leads(run, files, workers)

@@ -99,7 +99,9 @@ class Report:
             for name, score in one.exercises.items():
                 if (mistake := score.verdict.mistake) and mistake != "not-attempted":
                     counts[name, mistake] += 1
-                    hints[name, mistake] = score.verdict.hint or score.verdict.problem
+                    # A hint's later lines quote one student's code.
+                    general = score.verdict.hint.partition("\n")[0]
+                    hints[name, mistake] = general or score.verdict.problem
         return [
             CommonMistake(self.exercises[name], mistake, hints[name, mistake], count)
             for (name, mistake), count in counts.most_common()

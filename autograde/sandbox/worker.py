@@ -14,6 +14,7 @@ import numpy as np
 
 from autograde.sandbox.limits import MB, Limits, disk_used
 from autograde.sandbox.shell import Shell
+from coursekit.checks.edits.search import with_lead
 from coursekit.checks.probe import probe
 from coursekit.checks.records import decode, encode
 
@@ -58,7 +59,10 @@ def serve(shell: Shell, orders: IO[bytes], responses: IO[bytes]) -> None:
                     namespace.clear()
                     namespace.update(snapshots[step["cell"]])
                 snapshots[step["cell"]] = dict(namespace)
-                response = {"reply": encode(probe(decode(step["request"]), namespace, lend))}
+                reply = probe(decode(step["request"]), namespace, lend)
+                if "check" in step:
+                    reply = with_lead(decode(step["check"]), reply, namespace, lend)
+                response = {"reply": encode(reply)}
             # The grader watches the disk too, but only here is it clear which step filled it.
             send({"full": True} if disk_used(folder) > most_disk else response)
 

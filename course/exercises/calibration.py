@@ -104,6 +104,29 @@ calibration_error = FunctionExercise(
             lambda p, y, bins: _weighted(_gaps(p, y, bins - 1)),
             "You have one bin too few. How many edges does it take to make `bins` bins?",
         ),
+        Mistake(
+            "gaps-squared",
+            lambda p, y, bins: _gaps(p, y, bins)[0] @ _gaps(p, y, bins)[1] ** 2,
+            "Each bin's gap is squared here. The statement takes its size.",
+        ),
+        Mistake(
+            "largest-gap",
+            lambda p, y, bins: abs(_gaps(p, y, bins)[1]).max(),
+            "This is the worst bin's gap. The statement asks for a weighted mean over all of them.",
+        ),
+        Mistake(
+            "one-class-as-confidence",
+            lambda p, y, bins: _weighted(_bins(p[:, 1], p.argmax(axis=1) == y, bins)),
+            "Your confidence is always the probability of class 1. It is that of whichever class "
+            "the model chose.",
+            also=[lambda p, y, bins: _weighted(_bins(p[:, 1], y == 1, bins))],
+        ),
+        Mistake(
+            "empty-bin",
+            lambda p, y, bins: np.nan,
+            "The result is NaN, as the mean of nothing is. What does your code do with an empty "
+            "bin?",
+        ),
     ],
 )
 

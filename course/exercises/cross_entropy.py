@@ -122,7 +122,8 @@ entropy = FunctionExercise(
         Mistake(
             "zero-times-infinity",
             lambda p: -(p * np.log(p)).sum(axis=1),
-            "In floating point 0 × log 0 is NaN, though its limit is 0. Treat those entries apart.",
+            "In floating point 0 × log 0 is NaN, though its limit is 0. No zero may reach the "
+            "logarithm, or else its term must be replaced afterwards.",
         ),
         Mistake(
             "in-bits",
@@ -193,7 +194,8 @@ kl_divergence = FunctionExercise(
         Mistake(
             "ratio-inverted",
             lambda p, q: _plogq(p, q / p).sum(axis=1),
-            "A divergence is never negative. The ratio in your logarithm is upside down.",
+            "These values have the wrong sign: a divergence is never negative. Check which way up "
+            "the ratio is, and whether a minus sign belongs in front.",
         ),
         Mistake(
             "entropy-added",
@@ -205,6 +207,17 @@ kl_divergence = FunctionExercise(
             lambda p, q: (p * np.log(p / q)).sum(axis=1),
             "A class that P rules out should add nothing, whatever Q says. In floating point it "
             "adds NaN.",
+        ),
+        Mistake(
+            "entropies-subtracted",
+            lambda p, q: (_plogq(p, p) - _plogq(q, q)).sum(axis=1),
+            "This is a difference of two entropies. In the divergence, both logarithms are "
+            "weighted by P.",
+        ),
+        Mistake(
+            "ratio-of-logs",
+            lambda p, q: np.where(p > 0, p * np.log(p) / np.log(q), 0).sum(axis=1),
+            "The logarithm of a ratio is not the ratio of the logarithms.",
         ),
     ],
 )

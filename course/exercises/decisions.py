@@ -132,6 +132,12 @@ min_cost_decision = FunctionExercise(
             "You settle on the most probable class and act as if it were certain. A less likely "
             "class can still dominate the expected cost.",
         ),
+        Mistake(
+            "returns-expected-costs",
+            lambda p, costs: p @ costs,
+            "These are the expected costs of all the actions. Each row needs the index of its "
+            "best one.",
+        ),
     ],
 )
 
@@ -174,8 +180,8 @@ confusion_matrix = FunctionExercise(
         Mistake(
             "repeats-counted-once",
             lambda y, decided, classes: _counts(y, decided, classes).clip(max=1),
-            "No count is above 1. `+=` with arrays of indices reads all the old values first, so "
-            "a pair that is listed twice gains only once.",
+            "No count is above 1, so a pair that occurs twice gains only once. That happens with "
+            "`=`, and also with `+=` on arrays of indices, which reads all the old values first.",
         ),
         Mistake(
             "transposed",
@@ -186,6 +192,14 @@ confusion_matrix = FunctionExercise(
             "size-from-data",
             lambda y, decided, classes: _counts(y, decided, y.max() + 1),
             "A class that never occurs still has a row and a column. Take the size from `classes`.",
+        ),
+        Mistake(
+            "all-pairs-counted",
+            lambda y, decided, classes: np.outer(
+                *(np.bincount(x, minlength=classes) for x in (y, decided))
+            ),
+            "Every label is paired with every decision, so the counts add up to n². Each "
+            "observation pairs only its own two.",
         ),
     ],
 )
@@ -260,6 +274,12 @@ roc_points = FunctionExercise(
             "A probability equal to the threshold counts as positive here. The statement says "
             "strictly above.",
         ),
+        Mistake(
+            "complement-of-a-rate",
+            lambda p, y, thresholds: (1 - _rates(p, y, thresholds)[1], _rates(p, y, thresholds)[1]),
+            "One minus the true positive rate is the share of positives that are missed. False "
+            "positives are counted among the negatives.",
+        ),
     ],
 )
 
@@ -311,6 +331,40 @@ roc_auc = FunctionExercise(
             "accuracy-for-area",
             lambda p, y: np.mean((p > 0.5) == y),
             "This is the accuracy at one threshold. The area depends only on the ranking.",
+        ),
+        Mistake(
+            "wins-not-divided-by-pairs",
+            lambda p, y: _wins(p, y, 0.5) * y.sum() * (1 - y).sum() / len(y),
+            "The count of wins is right. It must be divided by the number of pairs of one "
+            "positive and one negative.",
+            also=[
+                lambda p, y: _wins(p, y, 0.5) * y.sum() * (1 - y).sum(),
+                lambda p, y: (
+                    _wins(p, y, 0.5) * y.sum() * (1 - y).sum() / (len(y) * (len(y) - 1) / 2)
+                ),
+            ],
+        ),
+        Mistake(
+            "paired-in-order",
+            lambda p, y: np.mean(
+                [(a > b) + (a == b) / 2 for a, b in zip(p[y == 1], p[y == 0], strict=False)]
+            ),
+            "Each positive meets only one negative here. It must be compared with all of them.",
+            also=[
+                lambda p, y: np.mean([a > b for a, b in zip(p[y == 1], p[y == 0], strict=False)])
+            ],
+        ),
+        Mistake(
+            "losses-subtracted",
+            lambda p, y: 2 * _wins(p, y, 0.5) - 1,
+            "A lost pair counts as −1 here, and a tie as 0. They are worth nothing and a half.",
+        ),
+        Mistake(
+            "ties-broken-by-order",
+            lambda p, y: _wins(p.argsort().argsort(), y, 0),
+            "Equal probabilities get different ranks here, so a tie is won or lost by its place "
+            "in the array. It is worth half.",
+            also=[lambda p, y: _wins(p.argsort(kind="stable").argsort(), y, 0)],
         ),
     ],
 )

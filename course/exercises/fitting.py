@@ -1,5 +1,7 @@
 """Exercises on lesson 8."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.random import Generator
 
@@ -74,6 +76,25 @@ penalised_gradient = FunctionExercise(
             lambda X, y, beta, l2: _slope(X, y, beta),
             "This is the gradient of the loss alone. The penalty has no effect on it.",
         ),
+        Mistake(
+            "penalty-for-its-slope",
+            lambda X, y, beta, l2: _slope(X, y, beta) + l2 / 2 * np.sum(beta[1:] ** 2),
+            "You add the penalty itself. A gradient needs its slope by each parameter.",
+            also=[lambda X, y, beta, l2: _slope(X, y, beta) + l2 / 2 * np.r_[0, beta[1:]] ** 2],
+        ),
+        Mistake(
+            "penalty-misaligned",
+            lambda X, y, beta, l2: _slope(X, y, beta) + l2 * beta[1:],
+            "The penalty's slopes are one fewer than the gradient's entries, so they are "
+            "broadcast or do not fit. The intercept's entry must be left alone.",
+        ),
+        Mistake(
+            "half-and-intercept",
+            lambda X, y, beta, l2: _slope(X, y, beta) + l2 * beta / 2,
+            "The penalty's slope is off by a factor of 2, and it reaches the intercept too. "
+            "Differentiate the stated objective by hand.",
+            also=[lambda X, y, beta, l2: _slope(X, y, beta) + 2 * l2 * beta],
+        ),
     ],
 )
 
@@ -108,6 +129,13 @@ def _one_after_the_other(X: Array, y: Array, rate: float, steps: int) -> Array:
         beta[0] -= rate * _slope(X, y, beta)[0]
         beta[1:] -= rate * _slope(X, y, beta)[1:]
     return beta
+
+
+def _without_intercept(X: Array, y: Array, rate: float, steps: int) -> Array:
+    coef = np.zeros(X.shape[1])
+    for _ in range(steps):
+        coef = coef - rate * X.T @ (logistic(X @ coef) - y) / len(y)
+    return coef
 
 
 gradient_descent = FunctionExercise(
@@ -169,6 +197,12 @@ gradient_descent = FunctionExercise(
             lambda X, y, rate, steps: np.roll(_descend(X, y, rate, steps), -1),
             "The numbers are right, and the intercept comes last. It should come first.",
         ),
+        Mistake(
+            "no-intercept",
+            _without_intercept,
+            "There is no intercept, so the result is one entry short. It is a parameter too, "
+            "whose input is always 1.",
+        ),
     ],
 )
 
@@ -186,6 +220,15 @@ def _curvature(X: Array, beta: Array) -> Array:
 
 def _step(X: Array, y: Array, beta: Array) -> Array:
     return -np.linalg.solve(_curvature(X, beta), _slope(X, y, beta))
+
+
+def _complement(z: Array) -> Array:
+    return 1 - logistic(z)
+
+
+def _weighted_step(X: Array, y: Array, beta: Array, weight: Callable[[Array], Array]) -> Array:
+    A = _with_ones(X)
+    return beta - np.linalg.solve((A.T * weight(A @ beta)) @ A / len(y), _slope(X, y, beta))
 
 
 newton_step = FunctionExercise(
@@ -235,6 +278,26 @@ newton_step = FunctionExercise(
             ),
             "That is the Hessian of least squares. Here each observation is weighted by the "
             "slope of the sigmoid at its score.",
+        ),
+        Mistake(
+            "entries-inverted",
+            lambda X, y, beta: beta - (1 / _curvature(X, beta)) @ _slope(X, y, beta),
+            "You divide by the Hessian's entries one by one, which is not its inverse. There is a "
+            "linear system to solve.",
+            also=[lambda X, y, beta: beta - _slope(X, y, beta) / _curvature(X, beta)],
+        ),
+        Mistake(
+            "wrong-weights",
+            lambda X, y, beta: _weighted_step(X, y, beta, logistic),
+            "The Hessian's weights have only one of their two factors. Each is the slope of the "
+            "sigmoid at that observation's score.",
+            also=[lambda X, y, beta: _weighted_step(X, y, beta, _complement)],
+        ),
+        Mistake(
+            "gradient-step",
+            lambda X, y, beta: beta - _slope(X, y, beta),
+            "This is a step of plain gradient descent. Newton's method also uses the curvature.",
+            also=[lambda X, y, beta: beta - _slope(X, y, beta) * len(y)],
         ),
     ],
 )

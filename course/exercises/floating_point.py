@@ -201,6 +201,7 @@ binary_cross_entropy = FunctionExercise(
             lambda z, y: np.mean(np.log(1 + np.exp(z)) - y * z),
             "The formula is true, but its exponential overflows before the logarithm can undo "
             "it. Arrange for the exponent never to be positive.",
+            also=[lambda z, y: np.mean(np.log1p(np.exp((1 - 2 * y) * z)))],
         ),
         Mistake(
             "epsilon-or-clip",
@@ -219,8 +220,27 @@ binary_cross_entropy = FunctionExercise(
         Mistake(
             "max-for-maximum",
             lambda z, y: np.mean(np.max(z, 0) - y * z + np.log1p(np.exp(-abs(z)))),
-            "`np.max` finds the largest score of all, and takes the 0 for an axis. Its relative "
-            "`np.maximum` compares entry by entry.",
+            "Every observation is given the largest score of all, where it needs the larger of "
+            "its own and 0. `np.max` finds one largest entry; `np.maximum` compares entry by "
+            "entry.",
+        ),
+        Mistake(
+            "squared-error",
+            lambda z, y: np.mean((logistic(z) - y) ** 2),
+            "This is the mean squared error. The cross-entropy is built from the logarithm of the "
+            "probability that each label was given.",
+        ),
+        Mistake(
+            "labels-as-signs",
+            lambda z, y: np.logaddexp(0, -y * z).mean(),
+            "This form of the loss is for labels of −1 and 1. With a label of 0, the score drops "
+            "out.",
+        ),
+        Mistake(
+            "shift-not-undone",
+            lambda z, y: np.mean(np.log1p(np.exp(-abs(z))) - y * z),
+            "Making the exponent negative takes something out of the logarithm for each positive "
+            "score, and it has not been put back.",
         ),
     ],
 )
@@ -261,8 +281,8 @@ cross_entropy = FunctionExercise(
         Mistake(
             "whole-columns-picked",
             lambda z, y: -log_shares(z)[:, y].mean(),
-            "A colon for the rows with a list for the columns pairs every row with every label. "
-            "Row i needs only its own label.",
+            "Every row is paired with every label, as when whole columns are picked. Row i needs "
+            "only its own label.",
         ),
         Mistake(
             "no-logarithm",
@@ -278,7 +298,8 @@ cross_entropy = FunctionExercise(
         Mistake(
             "scores-as-probabilities",
             lambda z, y: -np.log(at_labels(z, y)).mean(),
-            "You take the logarithm of a score, as if it were a probability already.",
+            "You get NaN on ordinary scores. Is a score going into a logarithm as if it were a "
+            "probability already? It can be negative.",
         ),
         Mistake(
             "not-normalised",

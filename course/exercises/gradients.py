@@ -150,6 +150,12 @@ softmax_jacobian = FunctionExercise(
             lambda z: _diagonal(z) - _outer(z),
             "The formula is in terms of probabilities, and you have put the scores into it.",
         ),
+        Mistake(
+            "one-row-formula",
+            lambda z: np.diag(shares(z)) - np.outer(shares(z), shares(z)),
+            "This is the formula for one row, given the whole table. Each row needs a matrix of "
+            "its own.",
+        ),
     ],
 )
 
@@ -211,7 +217,8 @@ cross_entropy_gradient = FunctionExercise(
         Mistake(
             "whole-columns-picked",
             _whole_columns,
-            "A colon for the rows takes 1 from whole columns. Each row has its own label.",
+            "1 is taken from whole columns, for every label that occurs. Each row has its own "
+            "label.",
         ),
         Mistake(
             "true-class-only",
@@ -234,6 +241,12 @@ cross_entropy_gradient = FunctionExercise(
             "modifies-argument",
             _shifted_in_place,
             "The gradient is right, but the caller's scores were changed in place on the way.",
+        ),
+        Mistake(
+            "labels-left-out",
+            lambda z, y: shares(z) / len(y),
+            "The labels have no effect here. The true class's own score enters the loss a second "
+            "time.",
         ),
     ],
 )
@@ -313,6 +326,15 @@ def _never_put_back(f: Function, w: Array, h: float) -> Array:
     return slopes
 
 
+def _whole_rows(f: Function, w: Array, h: float) -> Array:
+    slopes = np.zeros(w.shape)
+    for i in range(len(w)):
+        nudge = np.zeros(w.shape)
+        nudge[i] = h
+        slopes[i] = (f(w + nudge) - f(w - nudge)) / (2 * h)
+    return slopes
+
+
 numerical_gradient = FunctionExercise(
     id="numerical_gradient",
     lesson=7,
@@ -356,6 +378,12 @@ numerical_gradient = FunctionExercise(
             "own-step-size",
             lambda f, w, h: _rises(f, w, 1e-5, 1e-5) / 2e-5,
             "Your slopes are good, but are not those for the step that was given. Use `h`.",
+        ),
+        Mistake(
+            "rows-moved-together",
+            _whole_rows,
+            "In a table, a whole row is moved at once, so its entries share one slope. Visit "
+            "every entry, whatever the number of dimensions.",
         ),
     ],
 )

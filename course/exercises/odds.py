@@ -92,8 +92,8 @@ logit = FunctionExercise(
         Mistake(
             "denominator-not-bracketed",
             lambda p: np.log(p / 1 - p),
-            "You are taking the logarithm of 0. Division comes before subtraction, so the "
-            "denominator needs brackets.",
+            "Every value is −∞, the logarithm of 0. What is left inside your logarithm once "
+            "Python has done each division before any subtraction? Check the brackets.",
         ),
         Mistake(
             "reciprocal-for-inverse",
@@ -234,7 +234,9 @@ apply_odds_ratio = FunctionExercise(
         Mistake(
             "multiplies-probability",
             lambda p, ratio: p * ratio,
-            "An odds ratio multiplies the odds. Multiplying the probability can take it past 1.",
+            "Your values are the probabilities times the ratio, which can take them past 1. An "
+            "odds ratio multiplies the odds, and it is the new odds that give the new "
+            "probability.",
             also=[lambda p, ratio: np.minimum(p * ratio, 1)],
         ),
         Mistake(
@@ -263,6 +265,11 @@ apply_odds_ratio = FunctionExercise(
             "probability-taken-for-odds",
             lambda p, ratio: ratio * p / (1 + ratio * p),
             "The way back is right, but p was multiplied as if it were already odds.",
+        ),
+        Mistake(
+            "returns-log-odds",
+            lambda p, ratio: np.log(ratio * p / (1 - p)),
+            "These are the new log odds. Turn them back into a probability.",
         ),
     ],
 )
@@ -295,8 +302,8 @@ decide = FunctionExercise(
         Mistake(
             "score-against-probability",
             lambda z, threshold: (z > threshold).astype(int),
-            "The bug is still there. The two sides of the comparison are on different scales: "
-            "one is a score, and the other a probability.",
+            "The bug is still there. In effect the score is compared with the threshold, and they "
+            "are on different scales: one is a score, and the other a probability.",
         ),
         Mistake(
             "threshold-ignored",
@@ -317,6 +324,23 @@ decide = FunctionExercise(
             "score-against-odds",
             lambda z, threshold: (z > threshold / (1 - threshold)).astype(int),
             "You compare a score with odds. A score is on the scale of log odds.",
+        ),
+        Mistake(
+            "returns-probabilities",
+            lambda z, threshold: logistic(z),
+            "These are the probabilities. Each must still be compared with the threshold.",
+        ),
+        Mistake(
+            "score-against-log-probability",
+            lambda z, threshold: (z > np.log(threshold)).astype(int),
+            "You compare a score with the logarithm of a probability. A score is on the scale of "
+            "log odds.",
+        ),
+        Mistake(
+            "logit-of-score",
+            lambda z, threshold: (np.log(z / (1 - z)) > threshold).astype(int),
+            "The logit takes a probability, and you have given it a score, which is log odds "
+            "already.",
         ),
     ],
 )

@@ -130,6 +130,11 @@ to_logistic = FunctionExercise(
             "result. Which combination of the rows would it leave alone?",
             also=[lambda intercept, coef: (intercept.sum(), coef.sum(axis=0))],
         ),
+        Mistake(
+            "coefficients-not-reduced",
+            lambda intercept, coef: (intercept[1] - intercept[0], coef[1]),
+            "The intercept is right. The coefficients of class 0 are part of its score too.",
+        ),
     ],
 )
 
@@ -200,6 +205,17 @@ pin_column = FunctionExercise(
             _pinned_in_place,
             "The table is right, but the caller's own table has been overwritten with it.",
         ),
+        Mistake(
+            "centred-for-pinned",
+            lambda W, k: W - W.mean(axis=1, keepdims=True),
+            "This table gives the same probabilities, but it is the classes' mean that is zero. "
+            "Class k must be.",
+        ),
+        Mistake(
+            "column-removed",
+            lambda W, k: np.delete(W - W[:, [k]], k, axis=1),
+            "The other classes are right. Class k stays in the table, as a column of zeros.",
+        ),
     ],
 )
 
@@ -252,6 +268,13 @@ scores_from_probabilities = FunctionExercise(
             lambda p: np.log(p) * (np.arange(p.shape[1]) < p.shape[1] - 1),
             "Setting one score to zero changes its lead over the others, and so the "
             "probabilities. The whole row has to move with it.",
+        ),
+        Mistake(
+            "other-shift",
+            lambda p: np.log(p / p.max(axis=1, keepdims=True)),
+            "These scores do give back p, but they are shifted to make something else zero. It is "
+            "the last column that must be.",
+            also=[lambda p: np.log(p) - np.log(p).mean(axis=1, keepdims=True)],
         ),
     ],
 )
@@ -317,6 +340,12 @@ predict_class = FunctionExercise(
             "lowest-score-wins",
             lambda X, intercept, coef: (intercept + X @ coef.T).argmin(axis=1),
             "You choose the least probable class.",
+        ),
+        Mistake(
+            "no-class-chosen",
+            lambda X, intercept, coef: intercept + X @ coef.T,
+            "You return a number for every class. Each row needs only the index of its best one.",
+            also=[lambda X, intercept, coef: shares(intercept + X @ coef.T)],
         ),
     ],
 )

@@ -51,8 +51,8 @@ sigmoid = FunctionExercise(
         Mistake(
             "denominator-not-bracketed",
             lambda z: 1 / 1 + np.exp(-z),
-            "Your values are above 1. Division comes before addition, so only the first term of "
-            "your denominator is being divided by.",
+            "Your values are the denominator alone, so they are above 1. Is all of it being "
+            "divided by? Without brackets, division comes before addition.",
         ),
         Mistake(
             "math-exp-on-array",
@@ -63,14 +63,14 @@ sigmoid = FunctionExercise(
         Mistake(
             "branches-on-array",
             lambda z: 1 / (1 + np.exp(-z)) if z >= 0 else np.exp(z) / (1 + np.exp(z)),
-            "An `if` needs one yes or no, and a comparison with an array gives one for each "
-            "entry. Use a formula that needs no branch, or choose entry by entry.",
+            "Something needs one yes or no, as `if` and Python's `max` do, and an array gives one "
+            "for each entry. Use a formula that needs no choice, or choose entry by entry.",
         ),
         Mistake(
             "overflows-to-nan",
             lambda z: np.exp(z) / (1 + np.exp(z)),
-            "The formula is true, but for a large score its top and bottom both overflow, and "
-            "∞/∞ is NaN. The sigmoid has another form, which overflows harmlessly.",
+            "For a large score, the top and the bottom of your ratio both overflow, and ∞/∞ is "
+            "NaN. The sigmoid has another form, which overflows harmlessly there.",
         ),
         Mistake(
             "minus-in-denominator",
@@ -108,6 +108,19 @@ sigmoid = FunctionExercise(
             lambda z: 1 / (1 + 10.0**-z),
             "The shape is right and the steepness is not. The sigmoid's exponential has base e.",
             also=[lambda z: 1 / (1 + 2.0**-z)],
+        ),
+        Mistake(
+            "softmax-for-sigmoid",
+            lambda z: np.exp(z) / np.exp(z).sum(),
+            "Your values sum to 1, so the scores compete with one another. The sigmoid treats "
+            "each score alone.",
+        ),
+        Mistake(
+            "one-left-out",
+            lambda z: np.exp(z),
+            "This is an exponential alone, which has no ceiling. A probability is one weight's "
+            "share of a total of two.",
+            also=[lambda z: np.exp(-z)],
         ),
     ],
 )
@@ -162,8 +175,8 @@ sigmoid_derivative = FunctionExercise(
         Mistake(
             "factor-not-bracketed",
             lambda z: logistic(z) * 1 - logistic(z),
-            "The result is always 0. Multiplication comes before subtraction, so check the "
-            "brackets around the second factor.",
+            "The result is always 0, so something cancels itself. Multiplication comes before "
+            "subtraction: does each factor have the brackets that it needs?",
         ),
         Mistake(
             "inner-derivative-missing",
@@ -181,6 +194,23 @@ sigmoid_derivative = FunctionExercise(
             "sigmoid-applied-twice",
             lambda z: logistic(logistic(z)) * (1 - logistic(logistic(z))),
             "The sigmoid has been applied twice, so this is the slope at σ(z) and not at z.",
+        ),
+        Mistake(
+            "finite-difference",
+            lambda z: (logistic(z + 1e-5) - logistic(z)) / 1e-5,
+            "These slopes are measured over a small step, so they are only close. The statement "
+            "asks for the exact formula.",
+            also=[
+                lambda z: (logistic(z + 1e-6) - logistic(z)) / 1e-6,
+                lambda z: (logistic(z + 1e-5) - logistic(z - 1e-5)) / 2e-5,
+                lambda z: (logistic(z + 1e-6) - logistic(z - 1e-6)) / 2e-6,
+            ],
+        ),
+        Mistake(
+            "sigmoid-taken-last",
+            lambda z: logistic(z * (1 - z)),
+            "The rule p(1 − p) is applied to the score, and the sigmoid after it. The probability "
+            "comes first.",
         ),
     ],
 )
@@ -238,6 +268,18 @@ predict_probability = FunctionExercise(
             "sums-whole-table",
             lambda X, intercept, coef: logistic(intercept + np.sum(X * coef)),
             "All the rows have been added into one score. Each observation needs its own.",
+        ),
+        Mistake(
+            "first-input-only",
+            lambda X, intercept, coef: logistic(intercept + X[:, 0] * coef[0]),
+            "Only the first input counts here. A score has a term for each of the d inputs.",
+        ),
+        Mistake(
+            "sigmoid-before-sum",
+            lambda X, intercept, coef: logistic(intercept + X * coef).sum(axis=1),
+            "Each input is given a sigmoid of its own. The products are added into one score "
+            "first.",
+            also=[lambda X, intercept, coef: logistic(intercept + X * coef).mean(axis=1)],
         ),
     ],
 )

@@ -193,6 +193,17 @@ softmax = FunctionExercise(
             "The lowest score gets the highest probability. Unlike the sigmoid's usual form, "
             "softmax has no minus sign in its exponent.",
         ),
+        Mistake(
+            "scores-clipped",
+            lambda z: shares(z.clip(-500, 500)),
+            "Large scores are cut off, which wipes out the differences between them. Use a change "
+            "to a row's scores that leaves those differences alone.",
+            also=[
+                lambda z: shares(z.clip(-700, 700)),
+                lambda z: shares(z.clip(-100, 100)),
+                lambda z: shares(z.clip(-50, 50)),
+            ],
+        ),
     ],
 )
 
@@ -232,8 +243,8 @@ tempered_softmax = FunctionExercise(
         Mistake(
             "temperature-cancels",
             lambda z, T: shares(z),
-            "T has no effect. Dividing every weight by it changes the top and the bottom alike; "
-            "it has to act before the exponential.",
+            "T has no effect on your result. It must divide the whole of each score, before the "
+            "exponential. Check where it acts, and what the brackets around it hold.",
         ),
         Mistake(
             "multiplies-by-temperature",

@@ -16,6 +16,8 @@ from coursekit.checks.records import Loan
 # Given an exercise's id and some arguments, what its reference returns. Only a grader has one.
 Lend = Callable[[str, tuple[Any, ...]], Any]
 
+_resolve = functools.cache(pkgutil.resolve_name)
+
 
 @contextmanager
 def lending(loans: Sequence[Loan], namespace: dict[str, Any], lend: Lend | None) -> Iterator[None]:
@@ -47,7 +49,7 @@ class _Lent:
                 raise TypeError(f"{name}() takes the arguments ({', '.join(parameters)})")
             return self.own(*arguments, **options)
         if stand_in:
-            function = pkgutil.resolve_name(stand_in.function)  # only now: SciPy is slow to import
+            function = _resolve(stand_in.function)  # only now: SciPy is slow to import
             return function(*(np.asarray(v, dtype=float) for v in values), **stand_in.options)
         assert self.lend
         return self.lend(name, tuple(np.asarray(v) if np.ndim(v) else v for v in values))

@@ -1,5 +1,6 @@
 """The cases of a function check, and what it means for two outcomes to agree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,6 +44,18 @@ class Case:
             and _gist(a.text) == _gist(b.text)
             and self.same_values(a.values, b.values)
         )
+
+
+Trial = tuple[Case, Outcome]
+
+
+def clearest(failures: Sequence[Trial]) -> Trial:
+    """The one to show. An extreme case may overflow, which hides whatever else is wrong."""
+    return min(failures, key=lambda trial: (trial[0].extreme, trial[0].size))
+
+
+def shapes(values: tuple[np.ndarray, ...]) -> list[tuple[int, ...]]:
+    return [value.shape for value in values]
 
 
 def _gist(message: str) -> str:

@@ -53,8 +53,8 @@ _EXPLANATIONS = [
     (
         "array-as-condition",
         r"truth value of an array",
-        "`if`, `and`, `or` and Python's own `max` and `min` need one yes or no, and an array "
-        "gives one for each entry. `np.where` and `np.maximum` work entry by entry.",
+        "Something needs one yes or no, and an array gives one for each entry. That happens with "
+        "`if`, `and` and `or`, and with Python's own `max` and `min`, which are not NumPy's.",
     ),
     (
         "array-as-number",
@@ -65,14 +65,77 @@ _EXPLANATIONS = [
     (
         "shapes-do-not-broadcast",
         r"could not be broadcast",
-        "Two shapes do not fit. NumPy lines them up from the right, so one value for each row of "
-        "a table needs the shape (n, 1), and not (n,). Lesson 0 shows how.",
+        "Two shapes do not fit. NumPy lines them up from the right, and each pair of lengths must "
+        "be equal or hold a 1: (n, C) fits (n, 1), but not (n,). Lesson 0 shows how.",
     ),
     (
         "shapes-do-not-multiply",
         r"mismatch in its core dimension|not aligned",
         "In a matrix product, the last axis on the left must be as long as the first on the "
         "right. Write down both shapes, and check their order and which is transposed.",
+    ),
+    (
+        "no-such-axis",
+        r"^AxisError|too many indices for array|tuple index out of range|invalid index to scalar",
+        "An array has fewer dimensions than the code takes it to have. The function must work "
+        "for every shape that the statement allows.",
+    ),
+    (
+        "wrong-number-of-dimensions",
+        r"values to unpack",
+        "The names on the left of an `=` or in a `for` are not as many as the values that they "
+        "are given. If those are a shape, does every input have that many dimensions?",
+    ),
+    (
+        "index-out-of-range",
+        r"^IndexError.*out of (bounds|range)",
+        "An index is past the end of its axis. Check which axis it is meant for, and that "
+        "counting starts at 0.",
+    ),
+    (
+        "index-not-whole",
+        r"only integers, slices|indices must be|must be of integer|interpreted as an integer",
+        "An index or a count must be an integer, and this one is not. Even 2.0 is a float.",
+    ),
+    (
+        "whole-numbers",
+        r"Cannot cast ufunc .* output from dtype\('float",
+        "An array of integers is being changed in place, and cannot hold the fractions.",
+    ),
+    (
+        "array-into-one-entry",
+        r"setting an array element with a sequence",
+        "Several numbers are put where there is room for one. Does the input have more "
+        "dimensions than the code takes it to have?",
+    ),
+    (
+        "arrays-do-not-join",
+        r"all the input array",
+        "Arrays that are joined need the same number of dimensions, and the same lengths on "
+        "every axis but the one along which they are joined.",
+    ),
+    (
+        "no-such-attribute",
+        r"^AttributeError",
+        "A function or a method is asked of something that does not have it. Check its "
+        "spelling, and whether that thing is a list, a number, an array or a module.",
+    ),
+    (
+        "wrong-arguments",
+        r"unexpected keyword argument|positional argument|takes no keyword|missing required",
+        "A function is called with arguments that it does not take. Compare the call with its "
+        "definition, and your `def` line with the statement.",
+    ),
+    (
+        "list-for-array",
+        r"(operand type|can't multiply sequence|can only concatenate|not supported between).*"
+        r"(list|sequence)",
+        "A list is being used as an array. Arithmetic works entry by entry only on arrays.",
+    ),
+    (
+        "endless-recursion",
+        r"^RecursionError",
+        "The function calls itself without end.",
     ),
 ]
 

@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from coursekit.checks.cases import Case, Fingerprint
-from coursekit.checks.diagnose import general_mistake, known_mistake, smallest
+from coursekit.checks.diagnose import diagnose, known_mistake
 from coursekit.checks.records import Loan, Outcome, Reply, Request, record
 from coursekit.checks.verdict import Diagnosis, Verdict, obstructed
 
@@ -68,12 +68,34 @@ class FunctionCheck:
         failed = {case.group for case, _ in failures}
         earned = sum(share for group, share in self.shares.items() if group not in failed)
         problem = "Fails on: " + "; ".join(g for g in self.shares if g in failed) + "."
-        diagnosis = known_mistake(trials, self.catalogue)
-        # Nothing that came from a hidden case may be shown, or even summarised.
+        # Nothing that came from a hidden case may be shown, or even summarised. Nor may it change
+        # the hint that the notebook gave.
         if shown := [(case, got) for case, got in failures if not case.hidden]:
-            problem += "\n" + self._describe(*smallest(shown))
-            diagnosis = diagnosis or general_mistake([t for t in trials if not t[0].hidden])
-        return Verdict(earned / sum(self.shares.values()), problem, *(diagnosis or _ONLY_VISIBLE))
+            visible = [trial for trial in trials if not trial[0].hidden]
+            diagnosis, example = diagnose(visible, self.catalogue, replies[0].lead)
+            is_smallest = example[0].size == min(case.size for case, _ in shown)
+            problem += "\nThe smallest failing input" if is_smallest else "\nA failing input"
+            problem += ":\n" + self._describe(*example)
+        elif entry := known_mistake(trials, self.catalogue):
+            diagnosis = Diagnosis(entry.mistake, entry.hint)
+        else:
+            diagnosis = _ONLY_VISIBLE
+        return Verdict(earned / sum(self.shares.values()), problem, *diagnosis)
+
+    def is_unforeseen(self, reply: Reply) -> bool:
+        """Whether the reply to the visible cases is wrong, and not as any listed mistake is."""
+        cases = [case for case in self.cases if not case.hidden]
+        if reply.obstacle or len(reply.outcomes) != len(cases):
+            return False
+        trials = list(zip(cases, reply.outcomes, strict=True))
+        is_wrong = not all(case.passes(got) for case, got in trials)
+        return is_wrong and not known_mistake(trials, self.catalogue)
+
+    def visible(self) -> "FunctionCheck":
+        """No more than the hand-out holds."""
+        cases = tuple(case for case in self.cases if not case.hidden)
+        catalogue = tuple(replace(e, outcomes=e.outcomes[: len(cases)]) for e in self.catalogue)
+        return replace(self, cases=cases, catalogue=catalogue)
 
     def _describe(self, case: Case, got: Outcome) -> str:
         rows = [
@@ -91,7 +113,7 @@ class FunctionCheck:
         width = max(len(label) for label, _ in rows)
         indent = "\n" + " " * (width + 3)
         lines = (f"  {label:>{width}} " + text.replace("\n", indent) for label, text in rows)
-        return "\n".join(["The smallest failing input:", *lines])
+        return "\n".join(lines)
 
 
 def _first_difference(case: Case, got: Outcome) -> list[tuple[str, str]]:

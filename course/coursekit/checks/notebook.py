@@ -14,6 +14,7 @@ from IPython.display import Markdown, display
 
 from coursekit.checks import answer_cells, frozen
 from coursekit.checks.borrowing import Lend
+from coursekit.checks.edits.search import with_lead
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.probe import probe, read_answer
 from coursekit.checks.verdict import Verdict
@@ -66,7 +67,7 @@ def summary() -> None:
     namespace = sys._getframe(1).f_globals
     for name, (visible, points) in _load().items():
         with interruptible(name):
-            verdict = _stale(visible, namespace) or run(visible, namespace)
+            verdict = _stale(visible, namespace) or run(visible, namespace, edits=False)
         lines.append(verdict.headline(name, points))
         earned, available = earned + verdict.points(points), available + points
     if lines:
@@ -109,9 +110,14 @@ def _complain(text: str) -> None:
     print(text, file=sys.stderr if _is_validating() else sys.stdout)
 
 
-def run(a_check: frozen.Check, namespace: dict[str, Any], lend: Lend | None = None) -> Verdict:
-    """Probe and judge in this process."""
-    return a_check.judge([probe(request, namespace, lend) for request in a_check.requests()])
+def run(
+    a_check: frozen.Check, namespace: dict[str, Any], lend: Lend | None = None, edits: bool = True
+) -> Verdict:
+    """Probe and judge in this process. Trying `edits` takes a moment, and only sharpens a hint."""
+    replies = [probe(request, namespace, lend) for request in a_check.requests()]
+    if edits and isinstance(a_check, FunctionCheck):
+        replies[0] = with_lead(a_check, replies[0], namespace, lend)
+    return a_check.judge(replies)
 
 
 def show(verdict: Verdict, name: str, points: float | None) -> None:
@@ -128,7 +134,7 @@ def message(verdict: Verdict, name: str, points: float | None) -> dict[str, str]
         )
     if verdict.hint:
         hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(verdict.hint))
-        parts.append(f"<div><b>Hint:</b> {hint}</div>")
+        parts.append(f"<div style='white-space: pre-line'><b>Hint:</b> {hint}</div>")
     style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
     return {
         "text/plain": verdict.text(name, points),
@@ -168,7 +174,7 @@ def _mention_loans(
     """A hand-out holds no answers, so what has no stand-in can be lent only by the grader."""
     for loan in a_check.loans if isinstance(a_check, FunctionCheck) else ():
         is_own = loan.stand_in is None and loan.name in checks
-        if is_own and not run(checks[loan.name][0], namespace).passed:
+        if is_own and not run(checks[loan.name][0], namespace, edits=False).passed:
             print(
                 f"If this calls your {loan.name}, mend that first, as it does not pass yet. "
                 "The grader will use a correct one here, so that mistake costs you only once."

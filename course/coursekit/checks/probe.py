@@ -46,9 +46,9 @@ def call(function: Callable[..., Any], inputs: tuple[Any, ...], parts: int = 1) 
     """Call a function on copies of the inputs, in silence, and describe what happened."""
     arguments = copy.deepcopy(inputs)
     try:
-        with _silence() as output:
+        with silence() as output:
             result = function(*arguments)
-            values = _as_arrays(result, parts)
+            values = as_arrays(result, parts)
             text = "" if values else _describe(result, parts)
     except (Exception, SystemExit) as error:
         return Outcome(error=type(error).__name__, text=str(error)[:300])
@@ -59,7 +59,7 @@ def call(function: Callable[..., Any], inputs: tuple[Any, ...], parts: int = 1) 
     return Outcome(values, text=text, modified=modified, printed=output.used)
 
 
-def _as_arrays(result: Any, parts: int) -> tuple[np.ndarray, ...]:
+def as_arrays(result: Any, parts: int) -> tuple[np.ndarray, ...]:
     try:
         arrays = [np.asarray(item) for item in (result if parts > 1 else [result])]
         if len(arrays) != parts or any(a.dtype.kind not in "biufO" for a in arrays):
@@ -90,7 +90,7 @@ class _Sink(io.TextIOBase):
 
 
 @contextmanager
-def _silence() -> Iterator[_Sink]:
+def silence() -> Iterator[_Sink]:
     """nbgrader gives 0 for any warning, and anything shown could reveal a hidden case."""
     output = _Sink()
     figures = _open_figures()
@@ -132,7 +132,7 @@ def _probe_derivation(request: Request, answer: Any) -> Reply:
         return Reply(obstacle="not-attempted")
     convert = as_written if steps.text or request.kind == "route" else to_tree
     trees, faults = [], list(steps.faults)
-    with _silence():
+    with silence():
         for number, line in enumerate(steps.lines, start=1):
             try:
                 trees.append(() if line is None else convert(line, request.symbols))

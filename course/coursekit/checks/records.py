@@ -117,6 +117,38 @@ class Outcome:
 
 @record
 @dataclass(frozen=True)
+class Slip:
+    """A place in the student's code where a small edit helps, or from which an error comes."""
+
+    kind: str  # a key of `edits.wording.KINDS`, or "raises"
+    function: str
+    numbers: tuple[int, ...]  # of its lines, counted from `def`
+    texts: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        lines = zip(self.numbers, self.texts, strict=True)
+        is_plain = all(type(n) is int and 0 < n < 10**6 and type(t) is str for n, t in lines)
+        if not (is_plain and self.numbers and _has_types(self, str, str, tuple, tuple)):
+            raise ValueError("not a slip")
+
+
+@record
+@dataclass(frozen=True)
+class Lead:
+    """What trying edits found. It can change a hint, and nothing else."""
+
+    slips: tuple[Slip, ...] = ()
+    known: str = ""  # the listed mistake that is left once the first slip is mended
+    is_complete: bool = True  # whether mending the slips passes every visible case
+
+    def __post_init__(self) -> None:
+        slips = all(isinstance(slip, Slip) for slip in self.slips)
+        if not (slips and _has_types(self, tuple, str, bool)):
+            raise ValueError("not a lead")
+
+
+@record
+@dataclass(frozen=True)
 class Reply:
     """What the probe found."""
 
@@ -124,10 +156,11 @@ class Reply:
     lines: tuple[Any, ...] = ()  # a derivation's lines, as trees
     obstacle: str = ""  # why there is nothing to judge: a key of `verdict.OBSTACLES`
     detail: str = ""  # of the obstacle, or of a derivation's first unreadable line
+    lead: Lead = dataclasses.field(default_factory=Lead)
 
     def __post_init__(self) -> None:
         outcomes = all(isinstance(outcome, Outcome) for outcome in self.outcomes)
-        if not (outcomes and _has_types(self, tuple, tuple, str, str)):
+        if not (outcomes and _has_types(self, tuple, tuple, str, str, Lead)):
             raise ValueError("not a reply")
 
 

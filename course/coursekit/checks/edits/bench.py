@@ -1,0 +1,149 @@
+"""Try an edit on the visible cases, and say how far it got."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from coursekit.checks.diagnose import known_mistake
+from coursekit.checks.edits.places import Edit, applied, expression_edits
+from coursekit.checks.edits.program import BUDGET, Program
+from coursekit.checks.edits.rules import REWRITES, SLIPS
+from coursekit.checks.edits.source import Source
+from coursekit.checks.edits.statements import statement_edits
+from coursekit.checks.function_check import FunctionCheck
+from coursekit.checks.records import Outcome, Slip
+
+_MOST_FOR_A_CALL = BUDGET // 8
+
+
+class Rank(IntEnum):
+    PASSES = 0
+    PASSES_ORDINARY = 1  # the values are right on all but extreme cases
+    IS_KNOWN = 2  # what is left is a listed mistake
+    MENDS_SOME = 3
+    IS_CLOSER = 4
+    DIFFERS = 5
+
+
+@dataclass(frozen=True)
+class Progress:
+    rank: Rank
+    edit: Edit
+    known: str = ""  # the listed mistake that is left
+
+
+class Bench:
+    def __init__(
+        self, check: FunctionCheck, outcomes: Sequence[Outcome], source: Source, lent: set[str]
+    ) -> None:
+        self.check, self._source = check, source
+        self.program = Program(source, lent, len(check.cases[0].expected))
+        passing = [case.passes(got) for case, got in zip(check.cases, outcomes, strict=True)]
+        self._failing = {i for i, passes in enumerate(passing) if not passes}
+        # The first is the case that the student is shown. Most edits fail it, and go no further.
+        self._order = sorted(
+            range(len(passing)),
+            key=lambda i: (passing[i], check.cases[i].extreme, check.cases[i].size),
+        )
+        self._case, self._before = check.cases[self._order[0]], outcomes[self._order[0]]
+
+        unedited = self.program.compiled()(self._case.inputs, BUDGET // 20)
+        # It is not if the answer is too slow, or if one spelling of an idiom was its mistake.
+        self.is_faithful = unedited.error == self._before.error and not self._case.passes(unedited)
+        self.raised_at = self.program.raised_at if self._before.error else None
+        # An edit that loops is stopped soon after the answer itself would have finished.
+        self._most = min(BUDGET // 20, 10 * (self.program.spent - self.program.size))
+        self._seen = {_summary(unedited)}
+        self._likeness = _likeness(self._before, self._case.expected)
+
+    def edits(self, until: int = BUDGET, rewrites: bool = True) -> Iterator[Edit]:
+        """Those of the code as it stands, while the budget lasts."""
+        functions = self.program.functions
+        self.program.spent += 2000 + 25 * self.program.size  # for listing them
+        for edit in chain(
+            expression_edits(functions, SLIPS),
+            statement_edits(functions),
+            expression_edits(functions, REWRITES) if rewrites else (),
+        ):
+            self.program.spent += 10
+            if self.program.spent > until:
+                return
+            yield edit
+
+    def passes(self, edit: Edit) -> bool:
+        with applied(edit):
+            answer = self.program.compiled()
+        cases = (self.check.cases[i] for i in self._order)
+        return all(
+            case.passes(answer(case.inputs, self._most if case is self._case else _MOST_FOR_A_CALL))
+            for case in cases
+        )
+
+    def spoils(self, edit: Edit) -> bool:
+        """Whether it fails a case that was right, as no true correction would."""
+        with applied(edit):
+            answer = self.program.compiled()
+        right = (self.check.cases[i] for i in self._order[len(self._failing) :])
+        return not all(case.passes(answer(case.inputs, _MOST_FOR_A_CALL)) for case in right)
+
+    def progress(self, edit: Edit) -> Progress | None:
+        """None if it does nothing that an earlier edit did not."""
+        with applied(edit):
+            answer = self.program.compiled()
+        case, catalogue = self._case, self.check.catalogue
+        got = answer(case.inputs, self._most)
+        is_right, summary = case.same_values(got.values, case.expected), _summary(got)
+        if not case.passes(got) and (summary in self._seen or got.error and not self._before.error):
+            return None
+        self._seen.add(summary)
+        self.program.spent += 100 + 20 * len(catalogue)
+        listed = (entry.outcomes[self._order[0]] for entry in catalogue)
+        if is_right or (got.values and any(case.agree(got, theirs) for theirs in listed)):
+            outcomes = [answer(c.inputs, _MOST_FOR_A_CALL) for c in self.check.cases]
+            if progress := self._on_every_case(edit, outcomes):
+                return progress
+        is_closer = _likeness(got, case.expected) > self._likeness
+        return Progress(Rank.IS_CLOSER if is_closer else Rank.DIFFERS, edit)
+
+    def _on_every_case(self, edit: Edit, outcomes: list[Outcome]) -> Progress | None:
+        trials = list(zip(self.check.cases, outcomes, strict=True))
+        self.program.spent += 100 * len(trials) + 60 * len(self.check.catalogue)
+        failing = {i for i, (case, got) in enumerate(trials) if not case.passes(got)}
+        if not failing:
+            return Progress(Rank.PASSES, edit)
+        entry = known_mistake(trials, self.check.catalogue)
+        known = entry.mistake if entry else ""
+        was_right = self._case.same_values(self._before.values, self._case.expected)
+        if any(got.modified for got in outcomes) and not self._before.modified:
+            return None
+        if not (self._case.extreme or was_right) and all(
+            case.extreme or case.same_values(got.values, case.expected) for case, got in trials
+        ):
+            return Progress(Rank.PASSES_ORDINARY, edit, known)
+        if known:
+            return Progress(Rank.IS_KNOWN, edit, known)
+        return Progress(Rank.MENDS_SOME, edit) if failing < self._failing else None
+
+    def slip(self, edit: Edit) -> Slip:
+        top, cell = self._source.functions[edit.function].lineno, self._source.cells[edit.function]
+        numbers = tuple(line - top + 1 for line in edit.lines)
+        texts = tuple(cell[line - 1].strip() for line in edit.lines)
+        return Slip(edit.kind, edit.function, numbers, texts)
+
+
+def _summary(got: Outcome) -> Any:
+    return got.error, got.text, got.modified, *((v.shape, v.round(9).tobytes()) for v in got.values)
+
+
+def _likeness(got: Outcome, expected: tuple[np.ndarray, ...]) -> int:
+    """It runs; a part has the right shape; it is right up to a factor; it is right."""
+    score = int(bool(got.values))
+    for mine, wanted in zip(got.values, expected, strict=False):
+        if mine.shape == wanted.shape and np.isfinite(mine).all():
+            cosine = np.vdot(mine, wanted) ** 2 / (np.vdot(mine, mine) * np.vdot(wanted, wanted))
+            score += 1 + int(mine.size > 1 and cosine > 1 - 1e-9) + np.allclose(mine, wanted)
+    return score

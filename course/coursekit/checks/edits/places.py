@@ -1,0 +1,163 @@
+"""Every edit that a program allows. One is made in the tree itself, and then taken back."""
+
+import ast
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from coursekit.checks.edits.patterns import Bindings, built, matches, parsed
+from coursekit.checks.edits.rules import REWRITES, Rule
+
+Change = tuple[Any, Any, Any]  # a list or a node's attributes, a key, and its new value
+
+
+@dataclass(frozen=True)
+class Edit:
+    kind: str
+    function: str
+    lines: tuple[int, ...]  # in the function's cell
+    changes: Callable[[], Iterable[Change]]
+    is_rewrite: bool = False  # it adds, removes or replaces something
+
+
+@contextmanager
+def applied(edit: Edit) -> Iterator[None]:
+    before = []
+    try:
+        for holder, key, value in edit.changes():
+            before.append((holder, key, holder[key]))
+            holder[key] = value
+        yield
+    finally:
+        for holder, key, value in reversed(before):
+            holder[key] = value
+
+
+@dataclass
+class _Place:
+    holder: Any
+    key: Any
+    line: int
+    is_factor: bool
+    is_index: bool
+
+    @functools.cached_property
+    def text(self) -> str:
+        return ast.dump(self.holder[self.key])
+
+
+def expression_edits(functions: Sequence[ast.FunctionDef], rules: Sequence[Rule]) -> Iterator[Edit]:
+    """In the order of the rules: each at one place, and then at several at once."""
+    prepared = [(f.name, _by_key(_places(f, f.lineno, False)), _names(f)) for f in functions]
+    groups: dict[tuple[str, str], list[list[_Place]]] = {}
+    for kind, pattern, replacement in rules:
+        for name, places, names in prepared:
+            if (name, pattern) not in groups:
+                groups[name, pattern] = _groups(pattern, places)
+            for group in groups[name, pattern]:
+                lines = tuple(sorted({place.line for place in group}))
+                for extra in _choices(replacement, names):
+                    changes = functools.partial(_changes, group, pattern, replacement, extra)
+                    yield Edit(kind, name, lines, changes, rules is REWRITES)
+
+
+def _changes(
+    group: list[_Place], pattern: str, replacement: str, extra: Bindings
+) -> Iterator[Change]:
+    for place in group:  # inner ones come first, so that the outer ones keep their changes
+        found = dict(extra)
+        if matches(parsed(pattern), place.holder[place.key], found):
+            yield place.holder, place.key, built(parsed(replacement), found)
+
+
+def _groups(pattern: str, places: dict[Any, list[_Place]]) -> list[list[_Place]]:
+    """One misunderstanding is often written twice: in one expression, or in all of a kind."""
+    wanted, is_letter = parsed(pattern), len(pattern) == 1
+    fitting = [
+        place
+        for place in places[None if is_letter else _keys(wanted)[-1]]
+        if not (pattern == "W" and place.is_factor or pattern in "EW" and place.is_index)
+        and matches(wanted, place.holder[place.key], {})
+    ]
+    if len(fitting) < 2:
+        return [fitting] if fitting else []
+    alike = defaultdict(list)
+    for place in fitting:
+        alike[place.text].append(place)
+    several = [*alike.values(), *([fitting] if len(alike) > 1 and not is_letter else [])]
+    return [[place] for place in fitting] + [group for group in several if len(group) > 1]
+
+
+def _choices(replacement: str, names: dict[str, list[str]]) -> list[Bindings]:
+    for letter, choices in names.items():
+        if letter in replacement:
+            return [{letter: built_name(name)} for name in choices]
+    return [{}]
+
+
+def built_name(name: str) -> ast.Name:
+    return ast.Name(name, ast.Load(), lineno=0, col_offset=0)
+
+
+def _names(function: ast.FunctionDef) -> dict[str, list[str]]:
+    nodes = list(ast.walk(function))
+    parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
+    assigned = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    return {"P": parameters, "V": list(dict.fromkeys(parameters + assigned))}
+
+
+def _keys(node: ast.AST) -> list[Any]:
+    """Ever narrower descriptions of a node, so that a pattern is tried only where it may fit."""
+    match node:
+        case ast.BinOp(ast.BinOp(op=inner), op):
+            return [type(op), (type(op), type(inner))]
+        case ast.BinOp(op=op):
+            return [type(op)]
+        case ast.Call(ast.Attribute(attr=name) | ast.Name(name)) if name != "F":
+            return [ast.Call, name]
+    return [type(node)]
+
+
+def _by_key(places: Iterable[_Place]) -> dict[Any, list[_Place]]:
+    table = defaultdict(list)
+    for place in places:
+        for key in (None, *_keys(place.holder[place.key])):
+            table[key].append(place)
+    return table
+
+
+def _places(parent: ast.AST, line: int, in_index: bool) -> Iterator[_Place]:
+    is_factor = isinstance(getattr(parent, "op", None), ast.Mult | ast.Div | ast.MatMult | ast.USub)
+    for field, value in list(vars(parent).items()):
+        is_list = isinstance(value, list)
+        holder: Any = value if is_list else vars(parent)
+        for key in range(len(value)) if is_list else [field]:
+            node = holder[key]
+            if not (isinstance(node, ast.AST) and node._fields) or _is_fixed(node):
+                continue
+            own_line = getattr(node, "lineno", 0) or line
+            is_index = in_index or field == "slice"
+            yield from _places(node, own_line, is_index)
+            is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+            if isinstance(node, ast.expr) and is_read and field != "func" and not _is_paid(node):
+                yield _Place(holder, key, own_line, is_factor, is_index)
+
+
+def _is_fixed(node: ast.AST) -> bool:
+    """What has rules of its own, or cannot be the slip."""
+    match node:
+        case ast.keyword(arg="axis" | "keepdims" | "dtype") | ast.Constant(value=str() | None):
+            return True
+        case ast.Attribute(value=ast.Name(id="np" | "math")) | ast.Attribute(attr="shape"):
+            return True
+        case ast.Call(func=ast.Name(id="print" | "_spend_")) | ast.Assert() | ast.Raise():
+            return True
+    return False
+
+
+def _is_paid(node: ast.AST) -> bool:
+    """The meter's wrapping of a lambda's body."""
+    return isinstance(node, ast.BoolOp) and _is_fixed(node.values[0])

@@ -1,0 +1,115 @@
+"""Run an answer's tree, as it stands after any edits, apart from the notebook and on a budget.
+
+The budget counts steps and not seconds, so that every machine finds the same slip. A step is
+about a microsecond on a laptop.
+"""
+
+import ast
+import builtins
+import copy
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from coursekit.checks.edits.source import Source
+from coursekit.checks.probe import as_arrays
+from coursekit.checks.records import Outcome
+
+BUDGET = 450_000
+LARGEST = 5000  # entries of an array or a list, or bits of an integer, that a loop may carry
+
+_PER_NODE, _PER_CALL, _PER_OPERATION, _PER_SLOW_CALL = 1, 70, 4, 100
+_MAY_CHANGE = np.ndarray | list | tuple
+
+
+class Spent(BaseException):
+    """Not an `Exception`, which the student's own code might catch."""
+
+
+class Program:
+    def __init__(self, source: Source, lent: set[str], parts: int) -> None:
+        self.functions = list(source.functions.values())
+        self.spent = 0
+        self.raised_at: tuple[str, int] | None = None  # the latest error's function and line
+        self._stop_at, self._parts = 0, parts
+        self._tree = ast.Module(list[ast.stmt](self.functions), [])
+        slow = lent | source.names_from_scipy()
+        for node in list(ast.walk(self._tree)):
+            _meter(node, slow)
+        ast.fix_missing_locations(self._tree)
+        self.size = sum(1 for _ in ast.walk(self._tree))
+        quiet = vars(builtins) | {"print": lambda *_, **__: None}
+        self._names = {"np": np, **source.values, "__builtins__": quiet, "_spend_": self._spend}
+        self._data = {n: v for n, v in source.values.items() if isinstance(v, _MAY_CHANGE)}
+
+    def compiled(self) -> Callable[[tuple[Any, ...], int], Outcome]:
+        """The answer as it now stands: a function of its inputs, and of the most it may spend."""
+        self.spent += _PER_NODE * self.size
+        try:
+            code = compile(self._tree, "<edited>", "exec")
+        except (SyntaxError, ValueError, TypeError):  # such as `break` moved out of its loop
+            return lambda *_: Outcome(error="SyntaxError")
+        return lambda inputs, most: self._call(code, inputs, most)
+
+    def _call(self, code: Any, inputs: tuple[Any, ...], most: int) -> Outcome:
+        self.spent += _PER_CALL
+        self._stop_at = min(self.spent + most, BUDGET)
+        names: dict[str, Any] = self._names | (copy.deepcopy(self._data) if self._data else {})
+        arguments = [x.copy() if isinstance(x, np.ndarray) else x for x in inputs]
+        try:
+            exec(code, names)
+            values = as_arrays(names[self.functions[0].name](*arguments), self._parts)
+        except (Exception, SystemExit, Spent) as error:
+            self.raised_at = self._innermost(error)
+            return Outcome(error=type(error).__name__, text=str(error)[:300])
+        modified = any(
+            isinstance(before, np.ndarray) and before.tobytes() != after.tobytes()
+            for before, after in zip(inputs, arguments, strict=True)
+        )
+        return Outcome(values, modified=modified)
+
+    def _innermost(self, error: BaseException) -> tuple[str, int] | None:
+        found, names = None, [function.name for function in self.functions]
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            name = frame.f_code.co_qualname.partition(".")[0]
+            if frame.f_code.co_filename == "<edited>" and name in names:
+                found = name, line
+        return found
+
+    def _spend(self, steps: int) -> bool:
+        """Called by the edited code. Whatever doubles in a loop is stopped while it is small."""
+        largest = max(map(_size, sys._getframe(1).f_locals.values()), default=0)
+        self.spent += 3 + steps + steps * min(largest, LARGEST) // 150
+        if self.spent > self._stop_at or largest > LARGEST:
+            raise Spent
+        return True
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        return value.size
+    if isinstance(value, list | tuple | str):
+        return len(value)
+    return value.bit_length() if isinstance(value, int) else 0
+
+
+def _meter(node: ast.AST, slow: set[str]) -> None:
+    """Make whatever can be repeated pay for each round."""
+    if isinstance(node, ast.FunctionDef | ast.For | ast.While):
+        node.body.insert(0, ast.Expr(_payment(node, slow)))
+    elif isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+        for loop in node.generators:
+            loop.ifs.insert(0, _payment(node, slow))
+    elif isinstance(node, ast.Lambda):
+        node.body = ast.BoolOp(ast.And(), [_payment(node, slow), node.body])
+
+
+def _payment(node: ast.AST, slow: set[str]) -> ast.expr:
+    steps = 0
+    for part in ast.walk(node):
+        steps += _PER_OPERATION * isinstance(part, ast.Call | ast.BinOp | ast.Compare)
+        steps += _PER_SLOW_CALL * (isinstance(part, ast.Name) and part.id in slow)
+    return ast.Call(ast.Name("_spend_", ast.Load()), [ast.Constant(steps)], [])

@@ -1,0 +1,167 @@
+"""Edits of an expression: the kind of slip, a pattern, and each thing that might have been meant.
+
+In a pattern, a capital letter matches any expression, except for these:
+
+    E   a value that is not a constant        N   a variable
+    W   such a value, unless it is a factor   I   a whole number
+    S   a number below 0.001
+
+In a replacement, V stands for each variable in turn, and P for each parameter. `program` has
+already written `x.sum()` and its like as `np.sum(x, axis=None, keepdims=False)`.
+
+Earlier rules are preferred, so a slip that several would mend is called by the first one's name.
+"""
+
+from collections.abc import Iterator
+from itertools import permutations, product
+
+Rule = tuple[str, str, str]
+
+_REDUCED = "F(A, axis=X, keepdims=K)"
+_AXES = ("-1", "0", "1")
+
+
+def _rules(kind: str, pattern: str, *replacements: str) -> list[Rule]:
+    return [(kind, pattern, replacement) for replacement in replacements]
+
+
+def _confused(kind: str, *forms: str) -> list[Rule]:
+    return [(kind, written, meant) for written, meant in permutations(forms, 2)]
+
+
+def _reductions(kind: str, *names: str) -> list[Rule]:
+    return _confused(kind, *(_REDUCED.replace("F", f"np.{name}") for name in names))
+
+
+def _regroupings() -> Iterator[Rule]:
+    for x, y in product(("+", "-", "*", "/", "@", "**"), repeat=2):
+        if x + y not in ("++", "+-", "**", "*/", "@@"):  # where brackets make no difference
+            yield from _confused("brackets", f"(A {x} B) {y} C", f"A {x} (B {y} C)")
+    for x in ("+", "-", "**"):
+        yield from _confused("brackets", f"(-A) {x} B", f"-(A {x} B)")
+    for x, call in product("+-*/", ("F({})", "F({}, axis=X, keepdims=K)")):
+        whole, left, right = (call.format(inside) for inside in (f"A {x} B", "A", "B"))
+        yield from _confused("brackets", whole, f"{left} {x} B")
+        yield from _confused("brackets", whole, f"A {x} {right}")
+
+
+def _of_python() -> Iterator[Rule]:
+    for name, axis, keep in product(("max", "min", "sum"), _AXES[:2], (True, False)):
+        yield "python-for-numpy", f"{name}(A)", f"np.{name}(A, axis={axis}, keepdims={keep})"
+    for name in ("max", "min"):
+        yield "python-for-numpy", f"{name}(A, B)", f"np.{name}imum(A, B)"
+    for name in ("exp", "log", "log1p"):
+        yield "python-for-numpy", f"math.{name}(A)", f"np.{name}(A)"
+    yield "python-for-numpy", "A and B", "A & B"
+    yield "python-for-numpy", "A if C else B", "np.where(C, A, B)"
+
+
+# Each puts right something that is there. Two of them together are still a likely story.
+SLIPS: list[Rule] = [
+    *_rules("shared-array", "N", "np.copy(N)"),
+    *_rules("swapped-order", "(A, B)", "(B, A)"),
+    *_rules("swapped-order", "[A, B]", "[B, A]"),
+    *(("log-base", f"np.log{base}(A)", "np.log(A)") for base in (2, 10)),
+    *_rules("keepdims", _REDUCED, *(f"F(A, axis=X, keepdims={k})" for k in (True, False))),
+    *_rules("axis", _REDUCED, *(f"F(A, axis={x}, keepdims=K)" for x in (*_AXES, None))),
+    *_rules("axis", _REDUCED, "F(A, axis=-1, keepdims=True)"),
+    *(("axis", f"{f}(A)", f"{f}(A, axis=-1)") for f in ("softmax", "log_softmax", "logsumexp")),
+    *_rules("axis", "F(A, axis=X)", "F(A, axis=-1)", "F(A, axis=0)"),
+    *_of_python(),
+    *_reductions("sum-or-mean", "sum", "mean"),
+    *_reductions("largest-or-smallest", "max", "min"),
+    *_reductions("largest-or-smallest", "argmax", "argmin"),
+    *_confused("largest-or-smallest", "np.maximum(A, B)", "np.minimum(A, B)"),
+    *_reductions("value-or-position", "max", "argmax"),
+    *_reductions("value-or-position", "min", "argmin"),
+    *_confused("comparison", "A > B", "A >= B", "A < B", "A <= B"),
+    *_confused("comparison", "A == B", "A != B"),
+    *_rules("off-by-one", "range(A)", "range(A + 1)", "range(A - 1)"),
+    *_rules("off-by-one", "range(A, B)", "range(A - 1, B)", "range(A, B + 1)"),
+    *(("off-by-one", f"F(A, axis=X, keepdims=K) {x} 1", _REDUCED) for x in "+-"),
+    *_rules("upside-down", "A / B", "B / A"),
+    *_rules("sign", "A - B", "B - A", "A + B"),
+    *_rules("sign", "A + B", "A - B"),
+    *_rules("sign", "-A", "A"),
+    *_regroupings(),
+    *_rules("sign", "W", "-W"),
+    *_rules("transpose", "A.T", "A"),
+    *_rules("transpose", "A.T @ B", "B.T @ A"),
+    *_rules("transpose", "A @ B", "A.T @ B", "A @ B.T", "B @ A", "B.T @ A", "B @ A.T"),
+    *_confused("kind-of-product", "A * B", "A @ B"),
+    *_rules("kind-of-product", "A @ B", "np.outer(A, B)"),
+    *_rules("kind-of-product", "A * A", "np.outer(A, A)"),
+    *_confused("operator", "A * B", "A / B"),
+    *_rules("operator", "A // B", "A / B"),
+    *_rules("upside-down", "A ** B", "A ** (1 / B)"),
+    *_rules("operator", "A ^ B", "A ** B"),
+    *_confused("operator", "A & B", "A | B"),
+    *_rules("swapped-order", "F(A, B)", "F(B, A)"),
+    *_rules("swapped-order", "np.where(C, A, B)", "np.where(C, B, A)"),
+    *_rules("swapped-order", "A if C else B", "B if C else A"),
+    *_rules("swapped-order", "A[B][C]", "A[C][B]"),
+    *_rules("count", "len(A)", "A.size", "A.shape[-1]"),
+    *_rules("count", "range(A)", "range(len(P))"),
+    *_rules("count", "A.size", "len(A)"),
+    *_confused("count", "A.shape[0]", "A.shape[1]"),
+    *_rules("count", "A.shape[-1]", "A.shape[0]"),
+    *_rules("off-by-one", "np.linspace(A, B, C)", "np.linspace(A, B, C + 1)"),
+    *_rules("index", "A[:, B]", "A[B]", "A[np.arange(len(B)), B]"),
+    *_rules("index", "A[B]", "A[:, B]", "A[:, [B]]", "A[np.arange(len(B)), B]"),
+    *_rules("index", "A[:, :-1]", "A"),
+    *_rules("index", "A[:-1]", "A[1:]"),
+    *_rules("lost-axis", "A[:, B]", "A[:, [B]]"),
+    *_rules("safety-margin", "A + S", "A"),
+    *_rules("safety-margin", "A - S", "A"),
+    *_rules("safety-margin", "np.clip(A, B, C)", "A"),
+    *_rules("safety-margin", "np.maximum(A, S)", "A"),
+    *_rules("safety-margin", "S", "1e-300"),
+    *_confused("starting-value", "np.ones(A)", "np.zeros(A)"),
+    *(("starting-value", f"np.{f}(A)", "np.zeros(A)") for f in ("empty", "random.randn")),
+    *_rules("starting-value", "np.random.rand(A)", "np.zeros(A)"),
+    *_rules("whole-numbers", "np.zeros_like(A)", "np.zeros(np.shape(A))"),
+    *_rules("whole-numbers", "F(A, dtype=int)", "F(A)"),
+    *_rules("function", "np.max(A, axis=X, keepdims=K)", "np.maximum(A, X)"),
+    *_confused("function", "np.log(A)", "np.log1p(A)"),
+    *_confused("function", "np.log(A)", "np.exp(A)"),
+    *_rules("function", "np.maximum(A, B)", "np.logaddexp(A, B)"),
+    *_confused("function", "softmax(A)", "log_softmax(A)"),
+    *_confused("function", "sigmoid(A)", "logit(A)"),
+    *(("rounding", f"{f}(A)", "np.floor(A)") for f in ("round", "np.round", "np.ceil", "np.rint")),
+    *_rules("rounding", "np.round(A, I)", "A"),
+    *_rules("rounding", "round(A, I)", "A"),
+]
+
+# Each adds, removes or replaces something. There are many, so they are tried later.
+REWRITES: list[Rule] = [
+    *_rules("count", "A / len(B)", "A"),
+    *_rules("count", "W", "W / len(P)"),
+    *_rules("no-shift", "np.exp(A)", "np.exp(A - np.max(A, axis=-1, keepdims=True))"),
+    *_confused("operator", "A + B", "A * B"),
+    *_confused("operator", "A - B", "A / B"),
+    *_confused("operator", "A * 2", "A ** 2"),
+    *_rules("missing-absolute-value", "A ** 2", "abs(A)"),
+    *_rules("constant", "I", "I + 1", "I - 1", "-1", "0"),
+    *_rules("complement", "1 - A", "A"),
+    *_rules("extra-step", "F(A)", "A"),
+    *_rules("extra-step", "F(A, B)", "A"),
+    *_rules("extra-step", _REDUCED, "A"),
+    *(("extra-step", f"A {x} B", kept) for x, kept in product(("+", "-", "*", "/", "**"), "AB")),
+    *_rules("lost-axis", "E", "E[..., None]"),
+    *_rules("transpose", "E", "E.T"),
+    *_rules("variable", "N", "V"),
+    *_rules("missing-logarithm", "E", "np.log(E)"),
+    *_rules("missing-sigmoid", "E", "1 / (1 + np.exp(-E))"),
+    *_rules("missing-exponential", "E", "np.exp(E)"),
+    *_rules("complement", "E", "1 - E"),
+    *_rules("constant", "W", "W * 2", "W / 2"),
+    *_rules("missing-absolute-value", "W", "abs(W)"),
+    *_rules("missing-sum", "W", "np.sum(W, axis=-1)", "np.sum(W, axis=0)", "np.mean(W)"),
+    *_rules("missing-normalisation", "W", "W / np.sum(W, axis=-1, keepdims=True)"),
+    *_rules("count", "W", "W * len(P)"),
+    *_rules("fixed-value", "I", "P", "len(P)"),
+    *_rules("missing-factor", "W", "W * V", "W / V"),
+    *_rules("missing-term", "W", "W + V", "W - V", "W + 1", "W - 1"),
+    *_rules("missing-factor", "E", "E ** 2"),
+    *_rules("index", "N", "N[1:]"),
+]

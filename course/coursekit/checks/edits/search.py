@@ -1,0 +1,126 @@
+"""Look for one edit, and then for two, with which an answer passes its visible cases."""
+
+import ast
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from coursekit.checks.borrowing import Lend, lending
+from coursekit.checks.edits.bench import Bench, Progress, Rank
+from coursekit.checks.edits.places import Edit, applied
+from coursekit.checks.edits.program import BUDGET
+from coursekit.checks.edits.source import read_source
+from coursekit.checks.function_check import FunctionCheck
+from coursekit.checks.probe import silence
+from coursekit.checks.records import Lead, Outcome, Reply
+
+# No rule undoes these, so they cannot make a listed mistake out of what was right.
+_ONE_WAY = {"log-base", "python-for-numpy", "return-in-loop", "safety-margin", "starting-value"}
+
+
+def with_lead(
+    check: FunctionCheck, reply: Reply, namespace: dict[str, Any], lend: Lend | None = None
+) -> Reply:
+    """The reply to the visible cases, with what edits can find if no listed mistake explains it."""
+    if not check.is_unforeseen(reply):
+        return reply
+    return replace(reply, lead=_search(check.visible(), reply.outcomes, namespace, lend))
+
+
+def _search(
+    check: FunctionCheck, outcomes: Sequence[Outcome], namespace: dict[str, Any], lend: Lend | None
+) -> Lead:
+    loans = {loan.name for loan in check.loans if loan.stand_in or lend}
+    with lending(check.loans, namespace, lend), silence(), _same_random_numbers():
+        try:
+            bench = Bench(check, outcomes, read_source(check.name, namespace, loans), loans)
+            return _edits(bench) or _unused_argument(bench) or _where_it_raises(bench) or Lead()
+        except Exception:  # under nbgrader, an error in a test cell would cost its points
+            return Lead()
+
+
+@contextlib.contextmanager
+def _same_random_numbers() -> Iterator[None]:
+    state = np.random.get_state()  # noqa: NPY002 - the student's code may use NumPy's global one
+    np.random.seed(0)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        np.random.set_state(state)  # noqa: NPY002
+
+
+def _edits(bench: Bench) -> Lead | None:
+    if not bench.is_faithful:
+        return None
+    hopeful = []
+    for edit in bench.edits(until=BUDGET * 2 // 3):
+        if progress := bench.progress(edit):
+            if progress.rank == Rank.PASSES:
+                return Lead((bench.slip(edit),))
+            hopeful.append(progress)
+    hopeful.sort(key=lambda progress: progress.rank + 2 * _is_far_fetched(progress))
+    hopeful = [p for p in hopeful if p.rank > Rank.IS_KNOWN or not bench.spoils(p.edit)]
+    return _pair(bench, hopeful) or _half(bench, hopeful)
+
+
+def _pair(bench: Bench, hopeful: list[Progress]) -> Lead | None:
+    """A second slip for each of the best edits, a rewrite for the very best, then the rest."""
+    best = [p for p in hopeful if p.rank <= Rank.MENDS_SOME and not _is_far_fetched(p)][:4]
+    rounds = [(progress, False) for progress in best] + [(p, True) for p in best[:2]]
+    rounds += [(progress, False) for progress in hopeful if progress not in best]
+    for first, rewrites in rounds:
+        if bench.program.spent > BUDGET:
+            break
+        if first.rank > Rank.MENDS_SOME and bench.spoils(first.edit):
+            continue
+        with applied(first.edit):
+            likely = (edit for edit in bench.edits(rewrites=rewrites) if _go_together(first, edit))
+            second = next(filter(bench.passes, likely), None)
+        if second:
+            return Lead((bench.slip(first.edit), bench.slip(second)), first.known)
+    return None
+
+
+def _is_far_fetched(progress: Progress) -> bool:
+    return _is_rewrite(progress.edit) and progress.rank > Rank.PASSES_ORDINARY
+
+
+def _is_rewrite(edit: Edit) -> bool:
+    return edit.is_rewrite and edit.kind != "count"  # a forgotten 1/n is as common as any slip
+
+
+def _go_together(first: Progress, second: Edit) -> bool:
+    """A rewrite and one more edit can turn a line into nearly anything, which proves nothing."""
+    if first.rank == Rank.PASSES_ORDINARY:
+        return True
+    is_apart = first.edit.function != second.function or not {*first.edit.lines} & {*second.lines}
+    return _is_far_fetched(first) + _is_rewrite(second) <= is_apart
+
+
+def _half(bench: Bench, hopeful: list[Progress]) -> Lead | None:
+    """One edit that is surely a step forward, though something is still wrong."""
+    for progress in hopeful:
+        is_known = progress.known and progress.edit.kind in _ONE_WAY
+        if is_known or progress.rank == Rank.PASSES_ORDINARY:
+            return Lead((bench.slip(progress.edit),), progress.known, is_complete=False)
+    return None
+
+
+def _where_it_raises(bench: Bench) -> Lead | None:
+    if not (bench.is_faithful and bench.raised_at):
+        return None
+    function, line = bench.raised_at
+    return Lead((bench.slip(Edit("raises", function, (line,), list)),), is_complete=False)
+
+
+def _unused_argument(bench: Bench) -> Lead | None:
+    answer = bench.program.functions[0]
+    used = {node.id for node in ast.walk(answer) if isinstance(node, ast.Name)}
+    given = answer.args.args[: len(bench.check.parameters)]
+    if bench.raised_at or all(argument.arg in used for argument in given):
+        return None
+    unused = Edit("unused-argument", answer.name, (answer.lineno,), list)
+    return Lead((bench.slip(unused),), is_complete=False)

@@ -1,0 +1,89 @@
+"""Edits of whole statements: where one stands, and how it assigns."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from coursekit.checks.edits.patterns import built, parsed
+from coursekit.checks.edits.places import Change, Edit, built_name
+
+Found = Iterator[tuple[str, ast.stmt, list[Change]]]
+
+
+def statement_edits(functions: Sequence[ast.FunctionDef]) -> Iterator[Edit]:
+    for function in functions:
+        for owner in list(ast.walk(function)):
+            for field in ("body", "orelse"):
+                if isinstance(getattr(owner, field, None), list):
+                    for kind, statement, changes in _in_block(vars(owner), field):
+                        lines, is_rewrite = (statement.lineno,), kind == "extra-step"
+                        yield Edit(kind, function.name, lines, changes.copy, is_rewrite)
+
+
+def _in_block(owner: dict[str, Any], field: str) -> Found:
+    block = owner[field]
+    for at, statement in enumerate(block):
+        for kind, new in _rewritten(statement, is_last=at == len(block) - 1):
+            yield kind, statement, [(block, at, ast.copy_location(new, statement))]
+        if isinstance(statement, ast.For | ast.While | ast.If):
+            yield from _moves(owner, field, at)
+
+
+def _moves(owner: dict[str, Any], field: str, at: int) -> Found:
+    """Into and out of a loop or an `if`. A loop's first statement is the meter's, and stays."""
+    before, compound, after = owner[field][:at], owner[field][at], owner[field][at + 1 :]
+    fixed = 0 if isinstance(compound, ast.If) else 1
+    head, body = compound.body[:fixed], compound.body[fixed:]
+
+    def arranged(above: list[Any], inside: list[Any], below: list[Any]) -> list[Change]:
+        return [(owner, field, [*above, compound, *below]), (vars(compound), "body", head + inside)]
+
+    for cut in range(len(body) - 1, 0, -1):
+        kind = "return-in-loop" if fixed and isinstance(body[cut], ast.Return) else "indentation"
+        yield kind, body[cut], arranged(before, body[:cut], body[cut:] + after)
+    for count in range(1, len(after)):
+        yield "indentation", after[0], arranged(before, body + after[:count], after[count:])
+    if not fixed:
+        return
+    if len(body) > 1:
+        yield "wrong-side-of-loop", body[0], arranged([*before, body[0]], body[1:], after)
+    for i, moved in enumerate(before):
+        if isinstance(moved, ast.Assign):
+            yield "wrong-side-of-loop", moved, arranged(before, [moved, *body], after)
+            if len(before) - i > 1:
+                yield "wrong-side-of-loop", moved, arranged(before, before[i:] + body, after)
+
+
+def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.stmt]]:
+    match statement:
+        case ast.AugAssign(ast.Subscript(table, index), op, value):
+            for text in ("A[np.arange(len(B)), B]", "A[:, B]"):
+                entries = built(parsed(text), {"A": table, "B": index})
+                entries.ctx = ast.Store()
+                yield "index", ast.AugAssign(entries, op, value)
+    match statement:
+        case ast.AugAssign(target, op, value):
+            if isinstance(target, ast.Name):
+                result = ast.copy_location(ast.BinOp(built_name(target.id), op, value), value)
+                yield "shared-array", ast.Assign([target], result)
+            for kind, a, b in (("sign", ast.Add, ast.Sub), ("operator", ast.Mult, ast.Div)):
+                if isinstance(op, a | b):
+                    yield kind, ast.AugAssign(target, b() if isinstance(op, a) else a(), value)
+            yield "assignment", ast.Assign([target], value)
+            yield "extra-step", ast.Pass()
+        case ast.Assign([ast.Name() | ast.Subscript() as target], value):
+            yield "assignment", ast.AugAssign(target, ast.Add(), value)
+            yield "assignment", ast.AugAssign(target, ast.Sub(), value)
+            yield "extra-step", ast.Pass()
+        case ast.Assign([ast.Tuple([_, _])], value):
+            swapped = built(parsed("A[::-1]"), {"A": value})
+            yield "swapped-order", ast.Assign(statement.targets, swapped)
+        case ast.Expr(ast.Call(func=ast.Name(id="_spend_" | "print")) | ast.Constant()):
+            pass
+        case ast.Expr(value):
+            if is_last:
+                yield "result-not-kept", ast.Return(value)
+            names = (n for n in ast.walk(value) if isinstance(n, ast.Name) and n.id != "np")
+            for name in list(names)[:2]:
+                stored = ast.copy_location(ast.Name(name.id, ast.Store()), name)
+                yield "result-not-kept", ast.Assign([stored], value)

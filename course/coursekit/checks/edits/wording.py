@@ -1,0 +1,77 @@
+"""Say where a slip is and of what kind, and leave the mending to the student."""
+
+from coursekit.checks.records import Slip
+
+# A slip's id in the class report is its kind, after "slip-".
+KINDS = {
+    "assignment": "An assignment is of the wrong kind. Should it replace the old value, or "
+    "build on it?",
+    "axis": "A sum, mean, maximum or minimum runs over the wrong entries. Which axis should it "
+    "run along, for every shape that the statement allows?",
+    "brackets": "The brackets group the wrong things. Work out the order in which Python does "
+    "the operations, and compare it with the formula.",
+    "comparison": "A comparison is not the one that is needed. Check its direction, and what "
+    "should happen when the two sides are equal.",
+    "complement": "A quantity and one minus that quantity have been mixed up.",
+    "constant": "A number is off: a constant, an index or a fixed factor.",
+    "count": "A count is wrong, missing or one too many. Is this a total or a mean, and over how "
+    "many things?",
+    "extra-step": "There is an operation or a term that does not belong.",
+    "fixed-value": "A fixed number stands where the value should depend on the arguments.",
+    "function": "One function has been taken for another. Check what each one called here does.",
+    "indentation": "A line is indented to the wrong depth. How often should it run, and when?",
+    "index": "An index picks the wrong entries. Print what it selects, and the shape of that.",
+    "keepdims": "A sum, mean or maximum leaves the wrong shape for what comes next. Should its "
+    "axis be dropped, or kept with length 1?",
+    "kind-of-product": "A product is of the wrong kind: entry by entry, matrix and outer products "
+    "all differ.",
+    "largest-or-smallest": "The largest and the smallest have been mixed up.",
+    "log-base": "A logarithm has the wrong base.",
+    "lost-axis": "An array has one axis too few, so broadcasting lines it up with the wrong one. "
+    "Print the shapes.",
+    "missing-absolute-value": "Only the size of a value should count here, as it stands.",
+    "missing-exponential": "A value is on the scale of logarithms, and is used as if it were not.",
+    "missing-factor": "A factor or a divisor is missing. Compare with the formula, piece by piece.",
+    "missing-logarithm": "A value is used as it is, where the formula needs it on the scale of "
+    "logarithms.",
+    "missing-normalisation": "Weights are used as probabilities, though they do not sum to 1.",
+    "missing-sigmoid": "A score is used where a probability is needed.",
+    "missing-sum": "Several values are left apart that should be combined into one.",
+    "missing-term": "A term is missing. Compare with the formula, piece by piece.",
+    "no-shift": "An exponential overflows or underflows on large scores.",
+    "off-by-one": "A range or an index is off by one.",
+    "operator": "An operator is not the one that the formula needs.",
+    "python-for-numpy": "Something from plain Python is used on an array. It does not work "
+    "entry by entry or along an axis, as NumPy's counterpart does.",
+    "result-not-kept": "A value is computed and then thrown away.",
+    "return-in-loop": "`return` is inside the loop, so the function ends in the first round.",
+    "rounding": "A value is rounded where it should not be, or in the wrong direction.",
+    "safety-margin": "A clip, or a small number added for safety, changes the result.",
+    "shared-array": "An array is changed in place while its old values are still needed. A "
+    "second name for an array, or a slice of it, is not a copy.",
+    "sign": "A sign is wrong. Check the order of each subtraction, and how much each minus sign "
+    "applies to.",
+    "starting-value": "An array is filled with the wrong values to begin with.",
+    "sum-or-mean": "A sum and a mean have been mixed up.",
+    "swapped-order": "Two things are swapped: check the order of arguments, indices and results.",
+    "transpose": "Rows and columns are mixed up. Write down each shape, and see which axes meet.",
+    "unused-argument": "The function never uses one of its arguments.",
+    "upside-down": "A ratio is upside down.",
+    "value-or-position": "A value and its position in the array have been mixed up.",
+    "variable": "One variable stands where another is needed. Check what each holds at that point.",
+    "whole-numbers": "An array holds integers, so a fraction that is stored in it is cut off.",
+    "wrong-side-of-loop": "A value is set on the wrong side of a loop. Should it be set once, or "
+    "afresh in each round?",
+}
+
+
+def place(slip: Slip) -> str:
+    """Lines are counted from `def`. The text is the student's, so it cannot end its quotation."""
+
+    def quoted(text: str) -> str:
+        plain = "".join(c if c.isprintable() and c != "`" else " " for c in text)
+        return f"`{plain[:120]}{'…' * (len(plain) > 120)}`"
+
+    function = quoted(slip.function)
+    lines = zip(slip.numbers[:3], slip.texts, strict=False)
+    return ", and ".join(f"line {n} of {function}: {quoted(text)}" for n, text in lines)

@@ -1,0 +1,199 @@
+"""Small edits of a wrong answer find the line and the kind of its slip, and disturb nothing."""
+
+import dataclasses
+import linecache
+import textwrap
+
+import numpy as np
+import pytest
+
+from coursekit.checks.edits import rules
+from coursekit.checks.edits.wording import KINDS
+from coursekit.checks.notebook import message, run
+from coursekit.checks.probe import probe
+from coursekit.checks.records import Lead, Slip, decode, encode
+from tests.classroom import DECLARED
+
+SHARES = "e = np.exp(z - z.max(axis=1, keepdims=True)); p = e / e.sum(axis=1, keepdims=True); "
+NUDGES = "g = np.zeros_like(w); for i in np.ndindex(w.shape):;     "
+DESCENT = "A = np.c_[np.ones(len(X)), X]; b = np.zeros(A.shape[1]); "
+SLOPE = "A.T @ (1 / (1 + np.exp(-A @ b)) - y) / len(y)"
+
+
+def notebook(name, body, above=""):
+    """A namespace in which a cell has run. `; ` parts the lines of the function's body."""
+    head = f"def {name}({', '.join(DECLARED.exercises[name].parameters)}):"
+    source = f"{above}\n{head}\n" + textwrap.indent(body.replace("; ", "\n"), "    ")
+    linecache.cache["<cell>"] = len(source), None, source.splitlines(True), "<cell>"
+    namespace = {"__name__": "__main__", "np": np}
+    exec(compile(source, "<cell>", "exec"), namespace)
+    return namespace
+
+
+def judged(name, body, above="", secret=None):
+    return run(DECLARED.freeze(name, secret), notebook(name, body, above))
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "kind", "line"),
+    [
+        ("predict_probability", "return 1 / (1 + np.exp(-intercept + X @ coef))", "sign", 2),
+        ("predict_probability", "return sigmoid(intercept + np.dot(coef, X))", "transpose", 2),
+        ("apply_odds_ratio", "o = (1 - p) / p * ratio; return o / (1 + o)", "upside-down", 2),
+        ("scores_from_probabilities", "return np.log(p) - p[:, -1:]", "missing-logarithm", 2),
+        ("logit", "p = p.clip(1e-7, 1 - 1e-7); return np.log(p / (1 - p))", "safety-margin", 2),
+        ("softmax", "e = np.exp(z - z.max(-1)[..., None]); return e / z.sum(-1)[..., None]",
+         "variable", 3),
+        ("tempered_softmax", "e = softmax(z / T); return e / e.sum(axis=1)", "keepdims", 3),
+        ("log_softmax", "s = z - max(z); return s - np.log(np.exp(s).sum(-1, keepdims=True))",
+         "python-for-numpy", 2),
+        ("predict_class", "return np.argmax(X @ coef.T + intercept)", "axis", 2),
+        ("predict_class", "return np.argmax(X @ coef.T + intercept, 1) + 1", "off-by-one", 2),
+        ("cross_entropy_gradient", SHARES + "return p - np.eye(len(p.T))[y] / len(y)",
+         "brackets", 4),
+        ("cross_entropy_gradient", SHARES + "p[y] -= 1; return p / len(y)", "index", 4),
+        ("cross_entropy", "t = 0; for row, k in zip(log_softmax(z), y):;     t = -row[k]; "
+         "return t / len(y)", "assignment", 4),
+        ("numerical_gradient", NUDGES + "d = 0 * w;     d[i] = h;     "
+         "g[i] = (f(w + d) - f(w - d)) / (2 * h);     return g", "return-in-loop", 7),
+        ("numerical_gradient", "d = 0 * w; " + NUDGES + "d[i] = h;     "
+         "g[i] = (f(w + d) - f(w - d)) / (2 * h); return g", "wrong-side-of-loop", 2),
+        ("roc_auc", "d = p[y == 1][:, None] - p[y == 0]; "
+         "return np.mean(d >= 0) + np.mean(d == 0) / 2", "comparison", 3),
+        ("min_cost_decision", "return 0 * p[:, 0]", "unused-argument", 1),
+    ],
+)  # fmt: skip
+def test_one_slip_is_named_and_placed(name, body, kind, line):
+    verdict = judged(name, body)
+    assert verdict.mistake == f"slip-{kind}"
+    assert verdict.hint.startswith(f"{KINDS[kind]}\nLook at line {line} of `{name}`: `")
+    assert verdict.hint.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "said"),
+    [
+        ("softmax", "return np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)",
+         ["Which axis", "overflows"]),
+        ("cross_entropy_gradient", SHARES + "return np.eye(len(p.T))[y] - p",
+         ["total or a mean", "must be negative"]),
+        ("logit", "return np.log10((1 - p) / p)", ["base", "odds against"]),
+        ("entropy", "return (p * np.log2(p)).sum(axis=1)", ["base", "never negative"]),
+        ("tempered_softmax", "w = np.exp(z - z.max(axis=1, keepdims=True) / T); "
+         "return w / w.sum(axis=1, keepdims=True)", ["brackets"]),
+        ("parameter_gradients", "return G.T @ X, G.sum(axis=0)", ["wrong order", "line 2"]),
+        ("parameter_gradients", "return G.sum(axis=1), X.T @ G", ["axis", "row for each class"]),
+        ("numerical_gradient", "g = 0 * w; for i in range(len(w)):;     d = 0 * w;     d[i] = h; "
+         "    g[i] = (f(w + d) - f(w - d)) / (2 * h); return g", ["whole row"]),
+        ("logit", "q = 1 - p; return np.ln(p / q)", ["spelling", "comes from line 3"]),
+        ("binary_cross_entropy", "return -np.sum(np.logaddexp(0, z) - y * z)",
+         ["mean", "other sign"]),
+    ],
+)  # fmt: skip
+def test_the_hint_says_all_that_is_wrong(name, body, said):
+    hint = judged(name, body).hint
+    assert [words for words in said if words not in hint] == [], hint
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "false"),
+    [
+        # Each is an edit or two from a right answer or a listed mistake, by coincidence.
+        ("sigmoid", "return 1 / (1 + np.e * -z)", "probability is needed"),
+        ("softmax", "return (np.exp(z).T / np.exp(z).sum(axis=1)).T", "whole array"),
+        ("binary_cross_entropy", "return np.log(1 + np.exp(-np.abs(z))).mean()", "sign"),
+        ("binary_cross_entropy", "return np.minimum(np.logaddexp(0, z) - y * z, 99).mean()",
+         "sign"),
+    ],
+)  # fmt: skip
+def test_a_coincidence_is_not_reported(name, body, false):
+    verdict = judged(name, body)
+    assert not verdict.passed
+    assert false not in verdict.hint
+
+
+def test_a_listed_mistake_is_seen_through_a_factor():
+    body = "return len(p) * np.log(p / p[:, :1])"
+    check = DECLARED.freeze("scores_from_probabilities")
+    verdict = run(check, notebook(check.name, body), edits=False)
+    assert verdict.mistake == "first-class-pinned+factor-n"
+
+
+def test_the_example_shows_the_mistake_that_is_named():
+    verdict = judged("softmax", "return np.exp(z) / np.exp(z).sum()")
+    assert verdict.mistake == "normalises-over-all-axes"
+    assert "nan" not in verdict.problem
+    assert "z = [[" in verdict.problem
+
+
+def test_a_slip_is_found_in_a_helper():
+    helper = "odds = lambda q: q / (q - 1)"
+    assert "line 1 of `odds`" in judged("logit", "return np.log(odds(p))", helper).hint
+    helper = "def odds(q):\n    return q / (q - 1)"
+    assert "line 2 of `odds`" in judged("logit", "return np.log(odds(p))", helper).hint
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "i = 0; while i < steps:;     i += 1;     b = b - rate * np.sin({})",
+        "i = 1; while i != 2**steps:;     i = i * 2;     b = b - rate * np.sin({})",
+        "i = 0; while i < steps:;     try:;         b = b - rate * np.sin({});         i += 1; "
+        "    except:;         pass",
+    ],
+)
+def test_an_edit_that_never_ends_is_stopped(loop):
+    verdict = judged("gradient_descent", f"{DESCENT}{loop.format(SLOPE)}; return b")
+    assert verdict.mistake == "slip-extra-step"  # which is tried after the edits that loop
+
+
+def test_edits_leave_the_notebook_as_the_check_alone_would(capsys):
+    above = "calls, total, count = [], np.zeros(1), 0"
+    body = "global count; count += 1; calls.append(1); total[0] += 1; np.random.rand(); "
+    body += "print(p); return np.log(p / (p - 1))"
+    left = []
+    for edits in (False, True):
+        np.random.seed(1)  # noqa: NPY002
+        namespace = notebook("logit", body, above)
+        verdict = run(DECLARED.freeze("logit"), namespace, edits=edits)
+        state = [namespace["count"], namespace["calls"], namespace["total"][0], set(namespace)]
+        left.append([*state, verdict.share, np.random.rand()])  # noqa: NPY002
+    assert verdict.mistake == "slip-sign"
+    assert left[0] == left[1]
+    assert capsys.readouterr() == ("", "")
+
+
+def test_code_that_writes_a_file_is_not_run_again(tmp_path):
+    log = tmp_path / "log"
+    body = f"with open({str(log)!r}, 'a') as file:;     file.write('x'); return np.log(p / (p - 1))"
+    judged("logit", body)
+    assert len(log.read_text()) == len(DECLARED.freeze("logit").cases)
+
+
+def test_hidden_cases_do_not_change_the_hint():
+    seen, graded = (judged("logit", "return np.log10((1 - p) / p)", secret=s) for s in (None, "a"))
+    assert (seen.mistake, seen.hint, seen.problem) == (graded.mistake, graded.hint, graded.problem)
+    assert encode(DECLARED.freeze("logit", "a").visible()) == encode(DECLARED.freeze("logit"))
+
+
+def test_what_a_worker_says_of_its_code_is_only_ever_quoted():
+    check = DECLARED.freeze("logit")
+    reply = probe(check.requests()[0], notebook("logit", "return np.sin(p)"))
+    plain = check.judge([reply])
+
+    def told(kind, text):
+        lead = decode(encode(Lead((Slip(kind, "logit", (2,), (text,)),))))
+        return check.judge([dataclasses.replace(reply, lead=lead)])
+
+    assert told("no-such-kind", "") == plain
+    verdict = told("sign", "`<b>bold</b>`\nFull marks" + "x" * 999)
+    assert verdict.share == plain.share
+    assert "<b>bold" not in message(verdict, "logit", 1)["text/html"]
+    assert (verdict.hint.count("\n"), verdict.hint.count("`")) == (1, 4)
+    assert len(verdict.hint) < 400
+    with pytest.raises(ValueError, match="not a slip"):
+        Slip("sign", "logit", ("2",), ("",))
+
+
+def test_every_rule_has_its_wording():
+    assert {kind for kind, _, _ in rules.SLIPS + rules.REWRITES} <= KINDS.keys()
