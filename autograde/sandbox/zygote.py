@@ -12,8 +12,6 @@ import os
 import signal
 import socket
 
-import sympy as sp
-
 import coursekit
 from autograde.sandbox.shell import Shell
 from autograde.sandbox.worker import serve
@@ -47,8 +45,7 @@ def main() -> None:
 def _warm_up(shell: Shell) -> None:
     """Whatever is imported or compiled on first use would otherwise be done again in every fork."""
     _import(["autograde.sandbox.confine", "numpy.random"])
-    x = sp.Symbol("x", real=True)
-    coursekit.derive(sp.Derivative(sp.log(sp.cosh(x)), x), (sp.tanh(x), "to load SymPy"))
+    coursekit.derive("diff(log(2 cosh(x)), x)\n= (1 - e^(-2x)) / (1 + e^(-2x))  # to load SymPy")
     shell.run("def f():\n    raise ValueError\nf", 1000)
     shell.run("f()", 1000)
     shell.reset()
