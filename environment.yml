@@ -9,6 +9,7 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.2,<5
   - matplotlib-base>=3.9
+  - mistune>=3.0
   - mpmath>=1.3
   - nbgrader>=0.9.5,<0.10
   - nh3

@@ -1,8 +1,11 @@
 """How an exercise is declared, and how a declaration is frozen into a check made of plain data."""
 
 import hashlib
+import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -26,6 +29,7 @@ __all__ = [
     "Drawing",
     "Form",
     "FunctionExercise",
+    "Givens",
     "Group",
     "Inputs",
     "Landscape",
@@ -35,6 +39,7 @@ __all__ = [
 ]
 
 Inputs = tuple[Any, ...]
+Values = Mapping[str, Any]  # the givens of one variant, by name
 
 OURS = ("autograde", "mlcore")
 LIBRARIES = ("jax", "keras", "mpmath", "scipy", "sklearn", "statsmodels", "tensorflow", "torch")
@@ -54,6 +59,28 @@ class Mistake:
     @property
     def answers(self) -> tuple[Any, ...]:
         return (self.answer, *self.also)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Givens:
+    """Numbers that are drawn for each student. The exercise's functions then take them as `g`."""
+
+    master: Values  # those that the model answer is for
+    draw: Callable[[Generator], Values]
+    show: Callable[[Any], str]  # what the student reads, as Markdown
+
+    def draws(self, exercise: str, secret: str) -> Iterator[Values]:
+        generator = _generator(exercise, "givens", secret)
+        while True:
+            yield self.draw(generator)
+
+    def text(self, values: Values) -> str:
+        return inspect.cleandoc(self.show(self.named(values)))
+
+    @staticmethod
+    def named(values: Values) -> SimpleNamespace:
+        arrays = {k: np.array(v) for k, v in values.items() if isinstance(v, list | tuple)}
+        return SimpleNamespace(**{**values, **arrays})
 
 
 @dataclass(frozen=True)
@@ -145,11 +172,22 @@ class FunctionExercise:
 class NumberExercise:
     id: str
     lesson: int
-    reference: Callable[[], Any]  # a number, or an array of them
+    reference: Callable[..., Any]  # a number, or an array of them
     places: int  # an answer passes if it is less than one unit of this decimal place away
     mistakes: Sequence[Mistake]
+    givens: Givens | None = None
+
+    def variant(self, values: Values | None = None) -> "NumberExercise":
+        """The plain exercise that has these givens, or else the master's."""
+        if self.givens is None:
+            return self
+        g = self.givens.named(values or self.givens.master)
+        mistakes = _mistakes_for(self.mistakes, g, lambda value: lambda: value)
+        return replace(self, reference=partial(self.reference, g), mistakes=mistakes, givens=None)
 
     def freeze(self, secret: str | None = None) -> NumberCheck:
+        if self.givens:
+            return self.variant().freeze(secret)
         catalogue = tuple(
             (mistake.id, mistake.hint, seal(np.array(answer(), dtype=float), self.places))
             for mistake in self.mistakes
@@ -224,6 +262,19 @@ class DerivationExercise:
 
 
 Exercise = FunctionExercise | NumberExercise | DerivationExercise
+Varied = NumberExercise  # those that can have givens
+
+
+def _mistakes_for(
+    mistakes: Sequence[Mistake], g: SimpleNamespace, as_answer: Callable[[Any], Any]
+) -> list[Mistake]:
+    """A mistake that gives None cannot be made with these givens."""
+    found = []
+    for mistake in mistakes:
+        values = (answer(g) for answer in mistake.answers)
+        if answers := [as_answer(value) for value in values if value is not None]:
+            found.append(Mistake(mistake.id, answers[0], mistake.hint, answers[1:]))
+    return found
 
 
 def _generator(*words: str) -> Generator:

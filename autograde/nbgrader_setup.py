@@ -21,6 +21,7 @@ def extend_nbgrader(c: Config) -> None:
         _RELEASE + "FreezeChecks",
         _THEIRS + "LockCells",
         _THEIRS + "ClearSolutions",
+        _RELEASE + "AskForLogin",
         _THEIRS + "ClearOutput",
         _THEIRS + "CheckCellMetadata",
         _THEIRS + "ComputeChecksums",

@@ -33,6 +33,7 @@ class Usage:
 def new_class(folder: Path, assignment: str, size: int) -> Course:
     """No two of its submissions are the same."""
     init_course(root := Path(tempfile.mkdtemp(dir=folder)))
+    (root / "secret.json").write_text(json.dumps({"format": 1, "secret": "one for every run"}))
     release(course := open_course(root), assignment)
     for number in range(1, size + 1):
         (own := course.folder("submitted", assignment, f"student-{number:04}")).mkdir(parents=True)
@@ -87,7 +88,6 @@ def against_stock(folder: Path, assignment: str, size: int) -> Usage:
     theirs = measure(stock, f"nbgrader autograde {assignment}").seconds
     runs = {}
     for course, label in zip(ours, ("all cores", "one job on one core"), strict=True):
-        (course.root / "secret.json").write_bytes((stock.root / "secret.json").read_bytes())
         alone = label != "all cores"
         runs[label] = measure(course, f"mlcourse grade {assignment}" + " --jobs 1" * alone, alone)
         same = scores(course, assignment) == scores(stock, assignment)

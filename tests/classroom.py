@@ -1,6 +1,7 @@
 """A course directory to try things in."""
 
 import contextlib
+import itertools
 import json
 import re
 import subprocess
@@ -20,7 +21,8 @@ from autograde.errors import UserError
 from autograde.grading.batch import grade
 from autograde.pages.report import make_report
 from autograde.sandbox.launcher import Launcher
-from autograde.simulate.notebooks import filled_in, model_answers
+from autograde.simulate.notebooks import filled_in, model_answers, own_answers
+from coursekit.checks.login import MASTER_LOGIN
 
 REPOSITORY = Path(__file__).parents[1]
 PROGRAMS = Path(sys.executable).parent
@@ -55,11 +57,23 @@ class Classroom:
         course = self.course
         return filled_in(course, assignment, model_answers(course, assignment) | answers)
 
-    def submit(self, student, work, name=None, assignment="ps1"):
+    def submit(self, student, work, name=None, assignment="ps1", as_it_is=False):
         path = self.root / "submitted" / student / assignment / (name or f"{assignment}.ipynb")
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(work if isinstance(work, bytes) else json.dumps(work).encode())
+        data = work if isinstance(work, bytes) else json.dumps(work).encode()
+        path.write_bytes(data if as_it_is else self.made_their_own(data, student, assignment))
         return path
+
+    def made_their_own(self, data, student, assignment="ps1"):
+        """With the student's login in place of the master's, and answers for their numbers."""
+        if MASTER_LOGIN.encode() not in data:
+            return data
+        course = self.course
+        models, own = model_answers(course, assignment), own_answers(course, assignment, student)
+        for name, end in itertools.product(models, ("\n", "\r\n")):
+            texts = (answers[name].strip().replace("\n", end) for answers in (models, own))
+            data = data.replace(*(json.dumps(text)[1:-1].encode() for text in texts))
+        return data
 
     def grade(self, assignment="ps1", **options):
         return grade(self.course, assignment, self.launcher, **options)

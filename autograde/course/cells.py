@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from autograde.errors import UserError
+from coursekit.checks.login import STUDENT
 
 HIDDEN_IMPORT = "from autograde.kernel import check"
 STATEMENT, TEST = "-statement", "-test"  # after an exercise's id, in the ids of its cells
@@ -44,6 +45,12 @@ def grade_id(cell: NotebookNode) -> str:
     return cell.metadata.get("nbgrader", {}).get("grade_id", "")
 
 
+def is_login_cell(cell: NotebookNode) -> bool:
+    """It is filled in like an answer, but no test grades it."""
+    is_named = grade_id(cell) == STUDENT and cell.cell_type == "code"
+    return is_named and utils.is_solution(cell) and not utils.is_grade(cell)
+
+
 def graded_cells(notebook: str, cells: Iterable[NotebookNode]) -> list[GradedCell]:
     """A test grades the answers since the last test or, if there are none, the same as that one."""
     found = []
@@ -56,7 +63,7 @@ def graded_cells(notebook: str, cells: Iterable[NotebookNode]) -> list[GradedCel
             own = (grade_id(cell),) if by_hand else answers
             found.append(GradedCell(notebook, grade_id(cell), points, by_hand, own))
             are_tested = are_tested or not by_hand
-        elif by_hand:
+        elif by_hand and not is_login_cell(cell):
             answers, are_tested = (*(() if are_tested else answers), grade_id(cell)), False
     return found
 

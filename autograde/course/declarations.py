@@ -6,10 +6,11 @@ import importlib.util
 import io
 import re
 import sys
+import threading
 import traceback
 import warnings
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -18,7 +19,7 @@ from typing import Any
 
 from autograde.course.stock import STOCK, read_origin
 from autograde.course.version_1 import as_in_version_1
-from autograde.declare import Exercise, FunctionExercise
+from autograde.declare import Exercise, FunctionExercise, Varied
 from autograde.errors import UserError
 from autograde.files import digest_of, files_in
 from autograde.repair.code import inspect_code
@@ -43,12 +44,25 @@ class Declarations:
                 f"No exercise has the id {name!r}; declare it in {FOLDER}/, or mend its check."
             )
         if (name, secret) not in self._frozen:
-            with _explaining(self.folder, self.where(name), f"the exercise {name!r} fails with"):
+            with self.explaining(name):
                 check = self.exercises[name].freeze(secret)
                 if isinstance(check, FunctionCheck):
                     check = dataclasses.replace(check, loans=tuple(self._loans(name)))
             self._frozen[name, secret] = check
         return self._frozen[name, secret]
+
+    def varied(self, name: str) -> Varied | None:
+        """The exercise, if it gives each student numbers of their own."""
+        exercise = self.exercises.get(name)
+        return exercise if isinstance(exercise, Varied) and exercise.givens else None
+
+    def require_varied(self, name: str) -> Varied:
+        exercise = self.varied(name)
+        assert exercise
+        return exercise
+
+    def explaining(self, name: str) -> AbstractContextManager[None]:
+        return _explaining(self.folder, self.where(name), f"the exercise {name!r} fails with")
 
     def call(self, name: str, arguments: tuple[Any, ...]) -> Any:
         """What an exercise's reference gives, for an answer to which it is lent."""
@@ -151,10 +165,8 @@ def _explaining(folder: Path, place: str, what: str) -> Iterator[None]:
 
     What it printed would spoil a CSV on standard output, and score 0 under `nbgrader autograde`.
     """
-    wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sink = io.StringIO()
     try:
-        with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings(action="ignore"):
+        with _quietly():
             yield
     except (Exception, SystemExit) as error:
         lines = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
@@ -166,5 +178,17 @@ def _explaining(folder: Path, place: str, what: str) -> Iterator[None]:
                 place = f"{Path(file).relative_to(folder.parent).as_posix()}, line {number}"
         cause = f"{type(error).__name__}: {' '.join(text.split())[:300]}"
         raise UserError(f"{place}: {what} {cause.rstrip('.: ')}; correct it.") from None
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield  # these settings are the whole process's, so only one thread may change them
+        return
+    wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sink = io.StringIO()
+    try:
+        with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings(action="ignore"):
+            yield
     finally:
         sys.dont_write_bytecode = wrote_bytecode

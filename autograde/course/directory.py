@@ -21,6 +21,7 @@ from autograde.gradebook import connection
 from autograde.gradebook.connection import Database, Gradebook
 
 TITLE = "From scores to probabilities"  # for a course whose settings give none
+VARIANTS_FOLDER = "variants"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ class Course:
     @property
     def title(self) -> str:
         return str(self.config.Course.get("title", TITLE))
+
+    @property
+    def variants_folder(self) -> Path:
+        """Where each student's own numbers are kept."""
+        return self.root / self.config.Course.get("variants_directory", VARIANTS_FOLDER)
 
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
         """`step` is source, release, submitted, autograded or feedback."""
@@ -103,7 +109,7 @@ class Course:
     def rehearsal(self, *steps: str, copied: bool) -> Iterator["Course"]:
         """This course, with a scratch gradebook and scratch folders for these steps.
 
-        They begin as copies of the real ones, or else empty.
+        They begin as copies of the real ones, or else empty. Its variants are always a copy.
         """
         with tempfile.TemporaryDirectory(prefix="mlcourse-") as scratch:
             gradebook = Path(scratch, "gradebook.db")
@@ -113,7 +119,11 @@ class Course:
                 for setting, copy_of in folders.items():
                     if (real := self.root / getattr(self.directory, setting)).is_dir():
                         shutil.copytree(real, copy_of)
-            yield self.with_settings(db_url=connection.url_of(gradebook), **folders)
+            trial = self.with_settings(db_url=connection.url_of(gradebook), **folders)
+            trial.config.Course.variants_directory = str(Path(scratch, VARIANTS_FOLDER))
+            if self.variants_folder.is_dir():
+                shutil.copytree(self.variants_folder, trial.variants_folder)
+            yield trial
 
     @contextmanager
     def exclusively(self) -> Iterator[None]:

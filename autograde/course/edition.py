@@ -1,6 +1,6 @@
 """The one rule for what is stale.
 
-An assignment's *edition* is a digest of all that the instructor wrote for it. A release and a score
+An assignment's *edition* is a digest of all that was written or drawn for it. A release and a score
 each record the edition that they came from, and are current only while it is still the same.
 """
 
@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 from autograde.course.cells import checked_exercises, grade_id, graded_cells, read_notebook
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
+from autograde.course.variants import file_of, varied_exercises
 from autograde.course.wording import filled_master
 from autograde.files import content_digest, notebook_digest, short_digest
 from autograde.gradebook.cells import StoredCell, stored_cells
@@ -35,6 +36,8 @@ def edition(course: Course, assignment: str) -> str:
     files = [course.root / settings[key] for key in ("header", "footer") if settings.get(key)]
     files += declaration_files(course, assignment)
     parts |= {f"../{path.name}": content_digest(path) for path in files}
+    for path in variant_files(course, assignment).values():
+        parts[f"../variants/{path.name}"] = content_digest(path) if path.exists() else "not drawn"
     for name, path in course.supporting_files(assignment).items():
         parts[name.as_posix()] = content_digest(path)
     return short_digest(parts)
@@ -44,6 +47,13 @@ def declaration_files(course: Course, assignment: str) -> list[Path]:
     cells = [cell for path in course.masters(assignment) for cell in read_notebook(path).cells]
     names = checked_exercises(cells)
     return sorted(declarations(course.root).files_behind(names)) if names else []
+
+
+def variant_files(course: Course, assignment: str) -> dict[str, Path]:
+    """By exercise. One that is not released yet has none there."""
+    cells = [cell for path in course.masters(assignment) for cell in read_notebook(path).cells]
+    names = varied_exercises(declarations(course.root), cells) if checked_exercises(cells) else []
+    return {name: file_of(course.variants_folder, name) for name in names}
 
 
 def stamp(course: Course, assignment: str, notebook: NotebookNode) -> dict[str, object]:

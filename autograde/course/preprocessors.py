@@ -7,14 +7,21 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from autograde.course.cells import checked_exercise, with_check_last
+from autograde.course.cells import (
+    checked_exercise,
+    checked_exercises,
+    is_login_cell,
+    with_check_last,
+)
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
-from autograde.course.edition import STAMP, stamp
-from autograde.course.secret import ensure_secret
+from autograde.course.edition import STAMP, stamp, variant_files
+from autograde.course.secret import ensure_secret, read_secret
+from autograde.course.variants import course_check, ensure_variants, require_login_cell
 from autograde.course.wording import filled_master
 from autograde.gradebook.cells import admit_cells
 from coursekit.checks import frozen
+from coursekit.checks.login import PLACEHOLDER, STUDENT
 
 Resources = dict[str, Any]
 
@@ -44,16 +51,31 @@ class FreezeChecks(CourseStep):
     """Write the visible cases beside the released notebook, and tell each check its points."""
 
     def change(self, course: Course, nb: NotebookNode, resources: Resources) -> None:
+        if not checked_exercises(nb.cells):
+            return
+        declared, folder = declarations(course.root), course.variants_folder
+        require_login_cell(declared, nb.cells)
+        ensure_secret(course.root)
+        # Those of the assignment's other notebooks too, since they are part of its edition.
+        for varied in variant_files(course, resources["nbgrader"]["assignment"]):
+            ensure_variants(declared, varied, read_secret(course.root), folder)
         checks = []
         for cell in nb.cells:
             if name := checked_exercise(cell):
                 points = float(cell.metadata.nbgrader.points)
                 cell.source = with_check_last(cell.source, name, points)
-                checks.append((declarations(course.root).freeze(name), points))
-        if checks:
-            file = resources["nbgrader"]["notebook"] + frozen.SUFFIX
-            resources.setdefault("outputs", {})[file] = frozen.dump(checks)
-            ensure_secret(course.root)
+                checks.append((course_check(declared, name, folder, None), points))
+        file = resources["nbgrader"]["notebook"] + frozen.SUFFIX
+        resources.setdefault("outputs", {})[file] = frozen.dump(checks)
+
+
+class AskForLogin(CourseStep):
+    """Where nbgrader has put its stub in place of the master's login."""
+
+    def change(self, course: Course, nb: NotebookNode, resources: Resources) -> None:
+        if checked_exercises(nb.cells):
+            for cell in filter(is_login_cell, nb.cells):
+                cell.source = f'{STUDENT} = "{PLACEHOLDER}"'
 
 
 class StampEdition(CourseStep):

@@ -10,9 +10,13 @@ import tempfile
 
 from nbgrader.coursedir import CourseDirectory
 
+from autograde.course.declarations import declarations
 from autograde.course.directory import Course
-from autograde.course.edition import current_edition, edition
+from autograde.course.edition import current_edition, edition, variant_files
+from autograde.course.variants import read_variants
 from autograde.errors import UserError
+from coursekit.checks import frozen
+from coursekit.checks.varied_check import VariedCheck
 
 
 def release(course: Course, assignment: str) -> None:
@@ -49,8 +53,19 @@ def release_if_stale(course: Course, assignment: str) -> bool:
     """Bring a release up to date. Returns whether it was behind."""
     course.released(assignment)
     if is_stale := current_edition(course, assignment) is None:
+        _require_released_variants(course, assignment)
         release(course, assignment)
     return is_stale
+
+
+def _require_released_variants(course: Course, assignment: str) -> None:
+    """Students may have them, so only `release` itself draws them again."""
+    lost = [name for name, path in variant_files(course, assignment).items() if not path.exists()]
+    with contextlib.suppress(ValueError):  # a damaged release is about to be replaced
+        released = frozen.load(course.folder("release", assignment)) if lost else {}
+        for name in lost:
+            if name in released and isinstance(released[name][0], VariedCheck):
+                read_variants(declarations(course.root), name, course.variants_folder)
 
 
 def _admitting_changes(steps: list) -> list:

@@ -6,7 +6,7 @@ to what they require undone here. `tests/version_1` fails for a change that is n
 
 from dataclasses import replace
 
-from autograde.declare import DerivationExercise, Exercise, Form
+from autograde.declare import DerivationExercise, Exercise, Form, NumberExercise
 
 _FORMS = {
     "jacobian_steps": Form("written with p_0, p_1, p_2 and T alone", ("p_0", "p_1", "p_2", "T"))
@@ -16,4 +16,7 @@ _FORMS = {
 def as_in_version_1(exercise: Exercise) -> Exercise:
     if isinstance(exercise, DerivationExercise):  # its statements asked only for the last line
         return replace(exercise, stages=(), form=_FORMS.get(exercise.id, exercise.form))
+    if isinstance(exercise, NumberExercise):  # everyone had the master's numbers
+        places = 2 if exercise.id == "digits_result" else exercise.places
+        return replace(exercise.variant(), places=places)
     return exercise

@@ -11,6 +11,7 @@ from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, in
 
 from autograde.errors import UserError
 from autograde.gradebook.connection import Database
+from autograde.gradebook.own_numbers import OwnNumbers
 from autograde.gradebook.status import Status
 from autograde.repair.note import Note
 from coursekit.checks.verdict import Verdict
@@ -37,6 +38,7 @@ class Result:
     notes: list[Note] = field(default_factory=list)
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # where points were lost
     answer_digests: dict[str, str] = field(default_factory=dict)  # which the marks were given for
+    own_numbers: dict[str, OwnNumbers] = field(default_factory=dict)
     # What was written in nbgrader's tables, to notice if another program writes over it.
     automatic: dict[str, float | None] = field(default_factory=dict)
     submitted_at: str = ""
@@ -68,4 +70,6 @@ def _from_json(text: str) -> Result:
     fields["status"] = Status(fields["status"])
     fields["notes"] = [Note(**note) for note in fields["notes"]]
     fields["verdicts"] = {key: Verdict(**one) for key, one in fields["verdicts"].items()}
+    own = fields.get("own_numbers", {})
+    fields["own_numbers"] = {key: OwnNumbers(**one) for key, one in own.items()}
     return Result(**fields)

@@ -11,13 +11,17 @@ from autograde.course.cells import checked_exercise, read_notebook
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
 from autograde.course.secret import read_secret
+from autograde.course.variants import course_check
 from autograde.errors import UserError
 from autograde.files import short_digest
 from autograde.gradebook.cells import StoredCell, stored_cells
 from autograde.repair.code import inspect_code
 from autograde.repair.template import Slot, Template
 from autograde.sandbox.limits import Limits
+from coursekit.checks.frozen import Check
+from coursekit.checks.login import MASTER_VARIANT
 from coursekit.checks.records import encode
+from coursekit.checks.varied_check import VariedCheck
 
 NBGRADER_CELL_SECONDS = 30
 
@@ -35,8 +39,18 @@ def load_assignment(course: Course, name: str) -> Assignment:
     with course.reading() as db:
         stored = stored_cells(db, name)
     templates = tuple(_template(course, name, p, stored[p.stem]) for p in course.released(name))
-    parts = [(s.source, s.released.metadata, encode(s.check)) for t in templates for s in t.slots]
+    parts = [(s.source, s.released.metadata, _cases(s.check)) for t in templates for s in t.slots]
     return Assignment(name, templates, overwriting_files(course, name), short_digest(parts))
+
+
+def graded_check(course: Course, name: str) -> Check:
+    secret = read_secret(course.root)
+    return course_check(declarations(course.root), name, course.variants_folder, secret)
+
+
+def _cases(check: Check | None) -> object:
+    """The master's variant stands for all: what the others are drawn as is part of the edition."""
+    return encode(check.variants[MASTER_VARIANT] if isinstance(check, VariedCheck) else check)
 
 
 def overwriting_files(course: Course, name: str) -> dict[Path, Path]:
@@ -76,7 +90,7 @@ def _template(
         if utils.is_solution(cell) and cell.cell_type == "code":
             wanted = _wanted(grade_id, cell.source, models.get(grade_id, ""))
         name = checked_exercise(NotebookNode(cell | {"source": source}))
-        check = declarations(course.root).freeze(name, read_secret(course.root)) if name else None
+        check = graded_check(course, name) if name else None
         probes = tuple(map(encode, check.requests())) if check else ()
         slots.append(Slot(cell, source, record.checksum if record else None, wanted, check, probes))
     return Template(path.stem, notebook.metadata, tuple(slots))

@@ -3,6 +3,7 @@
 `nbgrader_setup` puts these in its pipeline.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
@@ -10,17 +11,17 @@ from nbformat import NotebookNode
 from nbgrader.converters import NbGraderException
 
 from autograde.course.cells import answer_digests, checked_exercises, read_notebook
-from autograde.course.declarations import declarations
 from autograde.course.directory import Course
 from autograde.course.edition import FORMAT, STAMP, current_edition
 from autograde.course.preprocessors import CourseStep, Resources
-from autograde.course.secret import read_secret
 from autograde.errors import UserError
 from autograde.files import digest_of
 from autograde.gradebook.results import Result, read_results
 from autograde.gradebook.sheets import read_sheets
 from autograde.gradebook.status import Status
 from autograde.gradebook.store import Store
+from autograde.grading.assignment import graded_check
+from autograde.grading.own_numbers import own_numbers_in
 from autograde.grading.unrecorded import adopt_version_1
 from autograde.pages.defuse import defuse
 
@@ -36,7 +37,7 @@ class Exporter(NotebookExporter):
             # A check that cannot be loaded would be a zero for everyone, and "Success".
             for master in course.masters(parent.coursedir.assignment_id):
                 for name in checked_exercises(read_notebook(master).cells):
-                    declarations(course.root).freeze(name, read_secret(course.root))
+                    graded_check(course, name)
         except UserError as error:
             parent.log.error(str(error))
             raise NbGraderException(str(error)) from None
@@ -72,10 +73,13 @@ class KeepSettledMarks(CourseStep):
             ):
                 answers = {key: before[key] for key in answers if key in before}
             else:
-                result = Result(Status.UNGRADED, answer_digests=before | answers)
+                result = Result(
+                    Status.UNGRADED, answer_digests=before | answers, own_numbers=result.own_numbers
+                )
             same = {key for key in answers if before.get(key) == answers[key]}
             store.settle(student, same & resources["settled"])
-            store.commit(student, result)
+            own = result.own_numbers | own_numbers_in(name, nb)
+            store.commit(student, replace(result, own_numbers=own))
 
 
 class Finish(CourseStep):

@@ -22,6 +22,7 @@ from autograde.gradebook.sheets import Sheet, read_sheets
 from autograde.gradebook.status import Status
 from autograde.gradebook.store import Store
 from autograde.grading.changes import Score, describe_change, score_of
+from autograde.grading.own_numbers import login_notes, own_numbers_in
 from autograde.grading.scoring import Scored
 from autograde.grading.standing import is_untouched
 from autograde.grading.submission import Submission
@@ -62,6 +63,7 @@ class Recorder:
             for one in scored
             for key, digest in answer_digests(one.name, one.notebook.cells).items()
         }
+        own = {k: v for one in scored for k, v in own_numbers_in(one.name, one.notebook).items()}
         before = self._answers_before(student)
         changed = {key for key in digests if before.get(key, digests[key]) != digests[key]}
         inputs = replace(self._blank, submission_digest=submission_digest)
@@ -72,7 +74,8 @@ class Recorder:
         # A doubt is raised in formgrader once, so that a flag which a marker has cleared stays so.
         old = self._results.get(student, self._blank)
         is_same = (old.submission_digest, old.notes) == (submission_digest, submission.repairs)
-        flag = None if is_same else any(note.doubtful for note in submission.repairs)
+        notes = [*submission.repairs, *login_notes(student, own)]
+        flag = None if is_same else any(note.doubtful for note in notes)
         blank = {f"{s.name}/{cell}" for s in scored for cell in s.blank}
         self.store.save_details(student, submission.timestamp, blank, flag)
         result = replace(
@@ -81,6 +84,7 @@ class Recorder:
             notes=submission.repairs,
             verdicts={f"{s.name}/{id}": why for s in scored for id, why in s.verdicts.items()},
             answer_digests=digests,
+            own_numbers=own,
             automatic=automatic,
             submitted_at=str(submission.timestamp),
         )

@@ -11,6 +11,7 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
 from autograde.course.cells import grade_id
+from autograde.grading.own_numbers import with_own_numbers
 from autograde.grading.run import Run
 from autograde.repair.code import inspect_code
 from autograde.sandbox.access import PRIVATE_PACKAGES
@@ -132,11 +133,11 @@ def _score_check(
     if verdict.share and utils.has_failed(cell):
         verdict = Verdict(0.0, "A further test in this cell failed.")
     points = verdict.points(available)
-    shown = {"data": message(verdict, check.name, available), "metadata": {}}
+    shown = with_own_numbers(message(verdict, check.name, available), check, replies)
     result = {"data": {"text/plain": repr(points)}, "metadata": {}}
     cell.outputs += from_dict(
         [
-            {"output_type": "display_data"} | shown,
+            *shown,
             {"output_type": "execute_result", "execution_count": cell.execution_count} | result,
         ]
     )

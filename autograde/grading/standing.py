@@ -9,11 +9,13 @@ from datetime import timedelta
 from autograde.course.cells import GradedCell, by_exercise, graded_cells, read_notebook
 from autograde.course.directory import Course
 from autograde.files import digest_of
+from autograde.gradebook.own_numbers import OwnNumbers
 from autograde.gradebook.penalties import LatePolicy, late_policy
 from autograde.gradebook.results import Result, read_results
 from autograde.gradebook.sheets import Sheet, read_sheets
 from autograde.gradebook.status import Status
 from autograde.gradebook.students import Student, read_students
+from autograde.grading.own_numbers import login_notes
 from autograde.grading.unrecorded import Evidence
 from autograde.repair.note import Note
 from coursekit.checks.verdict import Verdict
@@ -26,6 +28,7 @@ class CellScore:
     needs_marking: bool
     verdict: Verdict
     comment: str  # the marker's
+    own_numbers: OwnNumbers | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ class Standing:
         if self.status != Status.GRADED:
             return None
         return round(sum(score.points for score in self.exercises.values()) - self.penalty, 4)
+
+    @property
+    def logins(self) -> set[str]:
+        """Those that were typed in the work, which is as a rule one."""
+        return {s.own_numbers.login for s in self.exercises.values() if s.own_numbers} - {""}
 
     @property
     def unmarked(self) -> list[str]:
@@ -103,7 +111,7 @@ def _still_true(
         return stale("The submission has not been graded yet")
     if evidence.edition and evidence.is_current(student, sheet):
         if digest is None or evidence.is_faithful(student, sheet):
-            return Result(Status.GRADED)
+            return Result(Status.GRADED, own_numbers=result.own_numbers if result else {})
         return stale("The submission has changed, or nbgrader graded it without needed repairs")
     has_changed = result and result.edition == evidence.edition
     return stale(f"The {'submission' if has_changed else 'assignment'} has changed since grading")
@@ -112,7 +120,7 @@ def _still_true(
 def _graded(
     student: Student, sheet: Sheet, result: Result, cells: dict[str, GradedCell], policy: LatePolicy
 ) -> Standing:
-    exercises, notes = {}, list(result.notes)
+    exercises, notes = {}, [*result.notes, *login_notes(student.id, result.own_numbers)]
     for name, cell in cells.items():
         entry = sheet.entries[cell.key]
         comments = (sheet.comments.get(f"{cell.notebook}/{id}") for id in cell.answers)
@@ -122,6 +130,7 @@ def _graded(
             entry.needs_marking,
             result.verdicts.get(cell.key, Verdict(1.0)),
             "\n\n".join(filter(None, comments)),
+            result.own_numbers.get(cell.key),
         )
         if entry.mark is not None and not 0 <= entry.mark <= cell.max_points:
             text = (

@@ -6,6 +6,7 @@ from autograde.course.directory import Course
 from autograde.files import TIMESTAMP
 from autograde.gradebook.sheets import due_dates
 from autograde.gradebook.status import Status
+from autograde.grading.own_numbers import shared_login_notes
 from autograde.grading.standing import Standing, standings
 from autograde.lms.attempts import History
 from autograde.lms.register import Register, open_register
@@ -29,7 +30,7 @@ def class_standings(
     register = register or open_register(course, assignment)
     with course.reading() as db:
         has_deadline = bool(due_dates(db).get(assignment))
-    found = []
+    found, works = [], []
     for id, share in shares(course, assignment, register.enrolment, register.students).items():
         student = register.students.get(id) or own[id].student
         copies = [own[holder] for holder in share.holders or [id] if holder in own]
@@ -44,7 +45,9 @@ def class_standings(
         )
         work = replace(work, student=student, notes=notes + about_time)
         found.append(ClassStanding(**vars(work), holder=holder, late=late))
-    return found
+        works.append(min(share.holders, default=id))  # a team's copies are one submission
+    shared = shared_login_notes({w: one.logins for w, one in zip(works, found, strict=True)})
+    return [replace(one, notes=one.notes + shared[w]) for w, one in zip(works, found, strict=True)]
 
 
 def _lateness(

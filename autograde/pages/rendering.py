@@ -13,6 +13,7 @@ from autograde.course.cells import STATEMENT, GradedCell, grade_id, read_noteboo
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
 from autograde.grading.standing import released_exercises
+from autograde.pages.typeset import typeset
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters["number"] = lambda value: f"{round(value, 2):g}"
+    environment.filters["typeset"] = typeset
     environment.filters["with_code"] = lambda text: Markup(
         re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))
     )

@@ -1,4 +1,4 @@
-"""Turn a known mistake into the text of an answer cell."""
+"""Turn a known mistake, or the right answer to a variant, into the text of an answer cell."""
 
 import ast
 import copy
@@ -11,8 +11,13 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from autograde.declare import DerivationExercise, Exercise, Mistake, NumberExercise
+from autograde.declare import DerivationExercise, Exercise, Mistake, NumberExercise, Varied
 from coursekit.notation import unfold
+
+
+def right_answer(variant: Varied) -> str:
+    """Code that answers one variant, for which the model answer does not do."""
+    return f"{variant.id} = {np.round(variant.reference(), variant.places + 1).tolist()}"
 
 
 def mistaken_answer(exercise: Exercise, mistake: Mistake) -> str:

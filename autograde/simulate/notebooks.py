@@ -4,12 +4,15 @@ import copy
 import json
 import random
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
-from autograde.simulate.answers import mistaken_answer
+from autograde.course.variants import read_variants
+from autograde.declare import Varied
+from autograde.simulate.answers import mistaken_answer, right_answer
+from coursekit.checks.login import STUDENT, as_login, variant_of
 
 Notebook = dict[str, Any]
 
@@ -25,6 +28,25 @@ def model_answers(course: Course, assignment: str) -> dict[str, str]:
     }
 
 
+def own_exercises(course: Course, names: Iterable[str], login: str) -> dict[str, Varied]:
+    """Those of the exercises that have givens, each as one student meets it."""
+    declared, found = declarations(course.root), {}
+    for name in filter(declared.varied, names):
+        drawn = read_variants(declared, name, course.variants_folder)
+        number = variant_of(as_login(login), name, len(drawn) - 1)
+        found[name] = declared.require_varied(name).variant(drawn[number])
+    return found
+
+
+def own_answers(course: Course, assignment: str, login: str) -> dict[str, str]:
+    """The model answers, but with a student's own login and right for their numbers."""
+    answers = model_answers(course, assignment)
+    if STUDENT in answers:
+        answers[STUDENT] = f"{STUDENT} = {json.dumps(login)}"
+    own = own_exercises(course, answers, login)
+    return answers | {name: right_answer(exercise) for name, exercise in own.items()}
+
+
 def filled_in(course: Course, assignment: str, answers: Mapping[str, str]) -> Notebook:
     notebook = json.loads(course.released(assignment)[0].read_bytes())
     for cell in notebook["cells"]:
@@ -36,8 +58,11 @@ def simulated_notebook(course: Course, assignment: str, number: int) -> Notebook
     """Student 1 is always right and student 2 leaves it blank. The rest vary in skill."""
     rng = random.Random(f"{assignment} {number}")
     skill = 1.0 if number == 1 else rng.betavariate(5, 2)
-    answers, exercises = {}, declarations(course.root).exercises
-    for name, model in model_answers(course, assignment).items():
+    login = f"student-{number:03}"
+    models = own_answers(course, assignment, login)
+    exercises = declarations(course.root).exercises | own_exercises(course, models, login)
+    answers = {STUDENT: models.pop(STUDENT)} if STUDENT in models else {}
+    for name, model in models.items():
         exercise = exercises.get(name)
         if number == 2 or rng.random() < (1 - skill) / 4:
             continue

@@ -1,6 +1,7 @@
 """Exercises on the second half of lesson 9: calibration, and held-out data."""
 
 import functools
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -10,6 +11,7 @@ from autograde.declare import (
     DerivationExercise,
     Form,
     FunctionExercise,
+    Givens,
     Group,
     Inputs,
     Mistake,
@@ -226,6 +228,7 @@ fit_temperature = FunctionExercise(
 )
 
 TRAIN, VALIDATE, TEST = slice(0, 300), slice(300, 500), slice(500, None)
+TEST_ROWS = 219
 CHOICES = (0.1, 10, 1000)  # of scikit-learn's C
 
 
@@ -236,50 +239,77 @@ def _digits() -> tuple[Array, Array]:
     return X[chosen], np.unique(digit[chosen], return_inverse=True)[1]
 
 
-@functools.cache
 def _digit_scores(C: float) -> Array:
     X, y = _digits()
     model = mlcore.fit(X[TRAIN], y[TRAIN], l2=1 / C)
     return model.intercept + X @ model.coef.T
 
 
-def _quality(C: float, rows: slice) -> tuple[float, float]:
+@functools.cache
+def _hits_and_losses(C: float) -> Array:
+    z, y = _digit_scores(C), _digits()[1]
+    return np.column_stack([z.argmax(axis=1) == y, mlcore.cross_entropy(z, y, "none")])
+
+
+def _quality(C: float, rows: slice) -> Array:
     """Accuracy and loss."""
-    z, y = _digit_scores(C)[rows], _digits()[1][rows]
-    return np.mean(z.argmax(axis=1) == y), float(mlcore.cross_entropy(z, y))
+    return _hits_and_losses(C)[rows].mean(axis=0)
 
 
 def _chosen_on(rows: slice) -> float:
     return min(CHOICES, key=lambda C: _quality(C, rows)[1])
 
 
+def _some_test_rows(rng: Generator) -> dict[str, Any]:
+    """Only these vary, so that one fit of each model serves the whole class."""
+    count = 5 * rng.integers(20, 37)
+    start = 5 * rng.integers((TEST_ROWS - count) // 5 + 1)
+    return {"start": start, "stop": start + count}
+
+
+def _own(g: Any) -> slice:
+    return slice(TEST.start + g.start, TEST.start + g.stop)
+
+
 digits_result = NumberExercise(
     id="digits_result",
     lesson=9,
-    reference=lambda: _quality(_chosen_on(VALIDATE), TEST),
-    places=2,
+    givens=Givens(
+        master={"start": 0, "stop": TEST_ROWS},
+        draw=_some_test_rows,
+        show=lambda g: f"Of the test rows, use `[{g.start}:{g.stop}]`.",
+    ),
+    reference=lambda g: _quality(_chosen_on(VALIDATE), _own(g)),
+    places=3,
     mistakes=[
         Mistake(
             "chosen-on-training-data",
-            lambda: _quality(_chosen_on(TRAIN), TEST),
+            lambda g: _quality(_chosen_on(TRAIN), _own(g)),
             "That is the model with the weakest penalty, which always fits the training rows "
             "best. Choose on rows that the fit has not seen.",
         ),
         Mistake(
             "greatest-loss-chosen",
-            lambda: _quality(min(CHOICES), TEST),
+            lambda g: _quality(min(CHOICES), _own(g)),
             "That is the model with the strongest penalty, and it does not have the lowest "
             "validation loss.",
         ),
         Mistake(
+            "all-test-rows",
+            lambda g: (
+                _quality(_chosen_on(VALIDATE), TEST) if g.stop - g.start < TEST_ROWS else None
+            ),
+            "The model is right, but those figures are from all the test rows. Keep only your own.",
+        ),
+        Mistake(
             "reported-on-validation",
-            lambda: _quality(_chosen_on(VALIDATE), VALIDATE),
+            lambda g: _quality(_chosen_on(VALIDATE), VALIDATE),
             "The model is right, but those figures are from the rows that chose it. Report on "
             "the test rows.",
         ),
         Mistake(
             "reported-on-training",
-            lambda: _quality(_chosen_on(VALIDATE), TRAIN),
+            lambda g: _quality(_chosen_on(VALIDATE), TRAIN),
             "Those figures are from the rows that the model was fitted to, and flatter it.",
         ),
     ],

@@ -1,5 +1,7 @@
 """Exercises on lesson 5."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
@@ -8,6 +10,7 @@ from autograde.declare import (
     DerivationExercise,
     Form,
     FunctionExercise,
+    Givens,
     Group,
     Inputs,
     Mistake,
@@ -16,67 +19,95 @@ from autograde.declare import (
 )
 from autograde.exercises.common import A_FEW_STEPS, Array, distributions
 
-P_MALE, MALE = np.array([0.9, 0.4, 0.7, 0.2]), np.array([1, 0, 0, 1])
-P_SEEN = np.where(MALE, P_MALE, 1 - P_MALE)
-SPECIES = np.array([146, 68, 119]) / 333
+
+def _birds(rng: Generator) -> dict[str, Array]:
+    tenths = rng.choice([1, 2, 3, 4, 6, 7, 8, 9], 4, replace=False)
+    return {"p": tenths / 10, "male": rng.permutation([0, 0, 1, 1])}
+
+
+def _show_birds(g: Any) -> str:
+    return f"""
+        | Bird | A | B | C | D |
+        |---|---|---|---|---|
+        | Probability of male | {" | ".join(map(str, g.p))} |
+        | Sex | {" | ".join("male" if male else "female" for male in g.male)} |
+    """
+
+
+def _seen(g: Any) -> Array:
+    return np.where(g.male, g.p, 1 - g.p)
+
 
 four_birds = NumberExercise(
     id="four_birds",
     lesson=5,
-    reference=lambda: mlcore.log_likelihood(mlcore.logit(P_MALE), MALE),
+    givens=Givens(
+        master={"p": [0.9, 0.4, 0.7, 0.2], "male": [1, 0, 0, 1]}, draw=_birds, show=_show_birds
+    ),
+    reference=lambda g: mlcore.log_likelihood(mlcore.logit(g.p), g.male),
     places=3,
     mistakes=[
         Mistake(
             "labels-ignored",
-            lambda: np.log(P_MALE).sum(),
+            lambda g: np.log(g.p).sum(),
             "You have used the probability of male for every bird. The likelihood takes the "
             "probability of what was seen.",
         ),
         Mistake(
             "zeros-left-out",
-            lambda: (MALE * np.log(P_MALE)).sum(),
+            lambda g: (g.male * np.log(g.p)).sum(),
             "Only the males are counted. A label of 0 is evidence too.",
         ),
-        Mistake("no-logarithm", lambda: P_SEEN.prod(), "That is the likelihood itself."),
+        Mistake("no-logarithm", lambda g: _seen(g).prod(), "That is the likelihood itself."),
         Mistake(
             "mean-for-sum",
-            lambda: np.log(P_SEEN).mean(),
+            lambda g: np.log(_seen(g)).mean(),
             "That is per bird. The log-likelihood belongs to all four together.",
-            also=[lambda: -np.log(P_SEEN).mean()],
+            also=[lambda g: -np.log(_seen(g)).mean()],
         ),
         Mistake(
             "probabilities-added",
-            lambda: np.log(P_SEEN.sum()),
+            lambda g: np.log(_seen(g).sum()),
             "The probabilities of independent events multiply. It is their logarithms that add.",
         ),
     ],
 )
 
+
+def _shares(g: Any) -> Array:
+    return g.counts / g.counts.sum()
+
+
 baseline_loss = NumberExercise(
     id="baseline_loss",
     lesson=5,
-    reference=lambda: mlcore.entropy(SPECIES),
+    givens=Givens(
+        master={"counts": [146, 68, 119]},
+        draw=lambda rng: {"counts": 10 * rng.choice(np.arange(2, 21), 3, replace=False)},
+        show=lambda g: "**{}** Adelie, **{}** Chinstrap and **{}** Gentoo.".format(*g.counts),
+    ),
+    reference=lambda g: mlcore.entropy(_shares(g)),
     places=3,
     mistakes=[
         Mistake(
             "uniform-guess",
-            lambda: np.log(3),
+            lambda g: np.log(3),
             "That is the cost of giving each species a third. Knowing which are common does "
             "a little better.",
         ),
         Mistake(
             "species-not-weighted",
-            lambda: -np.log(SPECIES).mean(),
+            lambda g: -np.log(_shares(g)).mean(),
             "The mean is over birds, not species, so a common species counts more often.",
         ),
         Mistake(
             "sum-for-mean",
-            lambda: -333 * SPECIES @ np.log(SPECIES),
+            lambda g: -g.counts @ np.log(_shares(g)),
             "That is the total over all the birds. The loss is the mean.",
         ),
         Mistake(
             "error-rate",
-            lambda: 1 - SPECIES[0],
+            lambda g: 1 - _shares(g).max(),
             "That is how often the commonest species is the wrong guess. Cross-entropy judges "
             "probabilities, not guesses.",
         ),

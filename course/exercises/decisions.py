@@ -8,6 +8,7 @@ from autograde.declare import (
     DerivationExercise,
     Form,
     FunctionExercise,
+    Givens,
     Group,
     Inputs,
     Mistake,
@@ -48,29 +49,45 @@ cutoff_steps = DerivationExercise(
 inspect_above = NumberExercise(
     id="inspect_above",
     lesson=9,
+    givens=Givens(
+        master={"needless": 20, "missed": 500, "caught": 120},
+        draw=lambda rng: {
+            "needless": 5 * rng.integers(2, 13),
+            "missed": 50 * rng.integers(6, 19),
+            "caught": 10 * rng.integers(8, 21),
+        },
+        show=lambda g: (
+            f"""
+            | | Ship | Inspect |
+            |---|--:|--:|
+            | The part is sound | 0 | {g.needless} |
+            | The part is faulty | {g.missed} | {g.caught} |
+        """
+        ),
+    ),
     # What a wrong decision costs, over and above the right one for the same part.
-    reference=lambda: mlcore.decision_threshold(20 - 0, 500 - 120),
+    reference=lambda g: mlcore.decision_threshold(g.needless - 0, g.missed - g.caught),
     places=4,
     mistakes=[
         Mistake(
             "right-decision-taken-as-free",
-            lambda: 20 / 520,
+            lambda g: g.needless / (g.needless + g.missed),
             "That would be right if catching a faulty part cost nothing. Write down both "
             "expected costs, with all four entries.",
         ),
         Mistake(
             "costs-swapped",
-            lambda: 380 / 400,
+            lambda g: (g.missed - g.caught) / (g.missed - g.caught + g.needless),
             "That is the probability that the part is sound. Costly misses make the threshold low.",
         ),
         Mistake(
             "odds-for-probability",
-            lambda: 20 / 380,
+            lambda g: g.needless / (g.missed - g.caught),
             "Those are the odds at the threshold. Turn them into a probability.",
         ),
         Mistake(
             "one-half",
-            lambda: 0.5,
+            lambda g: 0.5,
             "One half makes the fewest errors, but here the two errors cost different amounts.",
         ),
     ],

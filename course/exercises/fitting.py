@@ -1,12 +1,14 @@
 """Exercises on lesson 8."""
 
+import functools
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 import mlcore
-from autograde.declare import FunctionExercise, Group, Inputs, Mistake, NumberExercise
+from autograde.declare import FunctionExercise, Givens, Group, Inputs, Mistake, NumberExercise
 from autograde.exercises.common import MANY_STEPS, Array, labels, logistic, scores
 from coursekit.data import load_penguins
 
@@ -302,48 +304,76 @@ newton_step = FunctionExercise(
     ],
 )
 
-ADELIE = BIRDS.species == "Adelie"
+ADELIE = np.flatnonzero(BIRDS.species == "Adelie")
 
 
-def _mass_coefficient(rows: Array = ADELIE, inputs: int = 2, l2: float = 0) -> float:
-    return mlcore.fit(MEASURES[rows, :inputs], MALE[rows], l2=l2).coef[1, 0]
+def _some_adelies(rng: Generator) -> dict[str, Any]:
+    """Enough of them that no line separates the sexes."""
+    count = 2 * rng.integers(45, 66)
+    start = 2 * rng.integers((len(ADELIE) - count) // 2 + 1)
+    return {"start": start, "stop": start + count}
+
+
+def _rows(g: Any) -> tuple[int, ...]:
+    return tuple(ADELIE[g.start : g.stop])
+
+
+@functools.cache
+def _mass_coefficient(rows: tuple[int, ...], inputs: int = 2, l2: float = 0) -> float:
+    """By bare Newton steps, as a class needs hundreds of fits and `mlcore.fit` is thorough."""
+    A, y = _with_ones(MEASURES[list(rows), :inputs]), MALE[list(rows)]
+    beta, penalty = np.zeros(1 + inputs), np.diag([0] + [l2] * inputs)
+    for _ in range(10):
+        p = logistic(A @ beta)
+        beta -= np.linalg.solve((A.T * p * (1 - p)) @ A + penalty, A.T @ (p - y) + penalty @ beta)
+    return beta[1]
 
 
 mass_coefficient = NumberExercise(
     id="mass_coefficient",
     lesson=8,
-    reference=_mass_coefficient,
+    givens=Givens(
+        master={"start": 0, "stop": len(ADELIE)},
+        draw=_some_adelies,
+        show=lambda g: f"Of the Adelie penguins, use the rows `[{g.start}:{g.stop}]`.",
+    ),
+    reference=lambda g: _mass_coefficient(_rows(g)),
     places=2,
     mistakes=[
         Mistake(
             "default-penalty",
-            lambda: _mass_coefficient(l2=1),
+            lambda g: _mass_coefficient(_rows(g), l2=1),
             "That is scikit-learn's fit with its default penalty, which is not maximum likelihood.",
         ),
         Mistake(
             "depth-left-out",
-            lambda: _mass_coefficient(inputs=1),
+            lambda g: _mass_coefficient(_rows(g), inputs=1),
             "That is the coefficient when mass is the only input. It changes once depth is held "
             "fixed.",
         ),
         Mistake(
+            "all-rows",
+            lambda g: _mass_coefficient(tuple(ADELIE)) if len(_rows(g)) < len(ADELIE) else None,
+            "That fit uses every Adelie. Keep only your own rows.",
+        ),
+        Mistake(
             "all-species",
-            lambda: _mass_coefficient(np.ones_like(ADELIE)),
+            lambda g: _mass_coefficient(tuple(range(len(MALE)))),
             "That fit uses all three species.",
         ),
         Mistake(
             "female-as-one",
-            lambda: -_mass_coefficient(),
+            lambda g: -_mass_coefficient(_rows(g)),
             "That is the coefficient for the log odds of female.",
         ),
         Mistake(
             "standardised-units",
-            lambda: _mass_coefficient() * MEASURES[ADELIE, 0].std(),
+            lambda g: _mass_coefficient(_rows(g)) * MEASURES[_rows(g), 0].std(),
             "That is per standard deviation of mass. Convert it back to per kilogram.",
         ),
         Mistake(
             "odds-ratio",
-            lambda: np.exp(_mass_coefficient()),
+            lambda g: np.exp(_mass_coefficient(_rows(g))),
             "That is the odds ratio. The coefficient is on the scale of log odds.",
         ),
     ],

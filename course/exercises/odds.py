@@ -1,5 +1,7 @@
 """Exercises on lesson 2."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
@@ -9,6 +11,7 @@ from autograde.declare import (
     Drawing,
     Form,
     FunctionExercise,
+    Givens,
     Group,
     Inputs,
     Mistake,
@@ -18,7 +21,7 @@ from autograde.declare import (
 from autograde.exercises.common import MANY_STEPS, Array, Shape, logistic
 
 AXIS = np.linspace(0.01, 0.99, 99)
-INTERCEPT, SLOPE = -5.16, 1.24  # male on body mass in kg, for all the penguins
+MODEL = {"intercept": -5.16, "slope": 1.24}  # male on body mass in kg, for all the penguins
 
 
 def _chances(rng: Generator, shape: Shape) -> Array:
@@ -117,41 +120,57 @@ logit = FunctionExercise(
     ],
 )
 
+
+def _model(rng: Generator) -> dict[str, float]:
+    """The odds are even at about 4 kg, as they are for real penguins."""
+    slope = rng.integers(105, 200) / 100
+    return {"intercept": round(-slope * rng.uniform(3.8, 4.6), 2), "slope": slope}
+
+
+def _score(g: Any) -> str:
+    return rf"The score is $z = {g.intercept:.2f} + {g.slope:.2f} \times \text{{mass in kg}}$."
+
+
 odds_ratio = NumberExercise(
     id="odds_ratio",
     lesson=2,
-    reference=lambda: (
-        mlcore.odds(mlcore.sigmoid(INTERCEPT + SLOPE * 4.25))
-        / mlcore.odds(mlcore.sigmoid(INTERCEPT + SLOPE * 4))
+    givens=Givens(
+        master=MODEL | {"grams": 250},
+        draw=lambda rng: _model(rng) | {"grams": rng.choice([150, 200, 250, 300, 400, 600, 750])},
+        show=lambda g: f"{_score(g)} One bird is **{g.grams} g** heavier than the other.",
+    ),
+    reference=lambda g: (
+        mlcore.odds(mlcore.sigmoid(g.intercept + g.slope * (4 + g.grams / 1000)))
+        / mlcore.odds(mlcore.sigmoid(g.intercept + g.slope * 4))
     ),
     places=3,
     mistakes=[
         Mistake(
             "change-in-log-odds",
-            lambda: SLOPE / 4,
+            lambda g: g.slope * g.grams / 1000,
             "That is what is added to the log odds. What does adding to a logarithm do to the "
             "odds themselves?",
         ),
         Mistake(
             "per-kilogram",
-            lambda: np.exp(SLOPE),
+            lambda g: np.exp(g.slope),
             "That is the odds ratio for a whole kilogram, and the birds differ by less.",
         ),
         Mistake(
             "ratio-scaled-linearly",
-            lambda: np.exp(SLOPE) / 4,
-            "Odds ratios multiply: four steps of 250 g must multiply up to one kilogram's ratio. "
-            "It is the log odds that can be divided into equal parts.",
-            also=[lambda: 1 + np.expm1(SLOPE) / 4],
+            lambda g: np.exp(g.slope) * g.grams / 1000,
+            "Odds ratios multiply: the ratios of several small steps must multiply up to one "
+            "kilogram's. It is the log odds that can be divided into equal parts.",
+            also=[lambda g: 1 + np.expm1(g.slope) * g.grams / 1000],
         ),
         Mistake(
             "inverted-ratio",
-            lambda: np.exp(-SLOPE / 4),
+            lambda g: np.exp(-g.slope * g.grams / 1000),
             "That compares the lighter bird with the heavier. More mass raises the odds.",
         ),
         Mistake(
             "sigmoid-of-coefficient",
-            lambda: logistic(SLOPE / 4),
+            lambda g: logistic(g.slope * g.grams / 1000),
             "The sigmoid turns a whole score into a probability. A change in the score is not a "
             "score, and an odds ratio is not a probability.",
         ),
@@ -161,48 +180,49 @@ odds_ratio = NumberExercise(
 mass_at_90 = NumberExercise(
     id="mass_at_90",
     lesson=2,
-    reference=lambda: (mlcore.logit(0.9) - INTERCEPT) / SLOPE,
+    givens=Givens(master=MODEL, draw=_model, show=_score),
+    reference=lambda g: (mlcore.logit(0.9) - g.intercept) / g.slope,
     places=3,
     mistakes=[
         Mistake(
             "probability-as-score",
-            lambda: (0.9 - INTERCEPT) / SLOPE,
+            lambda g: (0.9 - g.intercept) / g.slope,
             "At that mass the score is 0.9. First find the score whose probability is 0.9.",
         ),
         Mistake(
             "odds-as-score",
-            lambda: (9 - INTERCEPT) / SLOPE,
+            lambda g: (9 - g.intercept) / g.slope,
             "At that mass the score equals the odds. A score is the logarithm of the odds.",
         ),
         Mistake(
             "returns-score",
-            lambda: np.log(9),
+            lambda g: np.log(9),
             "That is the right score. Now find the mass that gives it.",
         ),
         Mistake(
             "intercept-sign",
-            lambda: (np.log(9) + INTERCEPT) / SLOPE,
+            lambda g: (np.log(9) + g.intercept) / g.slope,
             "The mass is negative. Mind the intercept's sign when it changes sides.",
         ),
         Mistake(
             "base-ten",
-            lambda: (np.log10(9) - INTERCEPT) / SLOPE,
+            lambda g: (np.log10(9) - g.intercept) / g.slope,
             "You have used the logarithm to base 10. Log odds are natural logarithms.",
         ),
         Mistake(
             "other-class",
-            lambda: (-np.log(9) - INTERCEPT) / SLOPE,
+            lambda g: (-np.log(9) - g.intercept) / g.slope,
             "At that mass it is female that has probability 0.9. The odds are upside down.",
         ),
         Mistake(
             "in-grams",
-            lambda: 1000 * (np.log(9) - INTERCEPT) / SLOPE,
+            lambda g: 1000 * (np.log(9) - g.intercept) / g.slope,
             "That is the mass in grams. Give it in kilograms, as the model has it.",
-            also=[lambda: round(1000 * (np.log(9) - INTERCEPT) / SLOPE)],
+            also=[lambda g: round(1000 * (np.log(9) - g.intercept) / g.slope)],
         ),
         Mistake(
             "sum-not-bracketed",
-            lambda: np.log(9) - INTERCEPT / SLOPE,
+            lambda g: np.log(9) - g.intercept / g.slope,
             "Only the intercept is divided by the coefficient. The whole sum needs brackets.",
         ),
     ],

@@ -1,5 +1,7 @@
 """Exercises on lesson 4."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
@@ -9,6 +11,7 @@ from autograde.declare import (
     Drawing,
     Form,
     FunctionExercise,
+    Givens,
     Group,
     Inputs,
     Mistake,
@@ -355,26 +358,47 @@ def _where_zero(rows: Array) -> Array:
     return np.linalg.solve(rows[:, 1:], -rows[:, 0])
 
 
+def _three_scores(rng: Generator) -> dict[str, Array]:
+    """As in TABLE, only the last entry is 0. They meet near the origin, and off both axes."""
+    while True:
+        table = rng.choice([-3, -2, -1, 1, 2, 3], (3, 3))
+        table[2, 2] = 0
+        pairs = (table[:2] - table[2], table[:2], table[1:], table[::2])
+        if all(abs(np.linalg.det(rows[:, 1:])) > 0.5 for rows in pairs):
+            point = abs(_where_zero(pairs[0]))
+            if point.min() > 0.1 and point.max() < 4 and (pairs[0] != 0).all():
+                return {"table": table}
+
+
+def _show_scores(g: Any) -> str:
+    def score(row: Array) -> str:
+        terms = "".join(f" {w:+g}x_{j}" for j, w in enumerate(row[1:], start=1) if w)
+        return f"{row[0]:g}{terms.replace('1x', 'x')}"
+
+    return ", ".join(f"$z_{k} = {score(row)}$" for k, row in enumerate(g.table))
+
+
 triple_point = NumberExercise(
     id="triple_point",
     lesson=4,
-    reference=lambda: _where_zero(mlcore.pin_class(TABLE)[:2]),
+    givens=Givens(master={"table": TABLE}, draw=_three_scores, show=_show_scores),
+    reference=lambda g: _where_zero(mlcore.pin_class(g.table)[:2]),
     places=3,
     mistakes=[
         Mistake(
             "scores-set-to-zero",
-            lambda: _where_zero(TABLE[:2]),
+            lambda g: _where_zero(g.table[:2]),
             "Two of the scores are zero there. A tie needs them to be equal, to any value.",
-            also=[lambda: _where_zero(TABLE[1:]), lambda: _where_zero(TABLE[::2])],
+            also=[lambda g: _where_zero(g.table[1:]), lambda g: _where_zero(g.table[::2])],
         ),
         Mistake(
             "intercept-sign",
-            lambda: -_where_zero(TABLE[:2] - TABLE[2]),
+            lambda g: -_where_zero(g.table[:2] - g.table[2]),
             "Both signs are wrong. The intercepts change sign when they cross the equals sign.",
         ),
         Mistake(
             "coordinates-swapped",
-            lambda: _where_zero(TABLE[:2] - TABLE[2])[::-1],
+            lambda g: _where_zero(g.table[:2] - g.table[2])[::-1],
             "The two numbers are right, and in the wrong order.",
         ),
     ],

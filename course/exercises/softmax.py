@@ -1,10 +1,20 @@
 """Exercises on lesson 3."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
 import mlcore
-from autograde.declare import FunctionExercise, Group, Inputs, Mistake, NumberExercise, StandIn
+from autograde.declare import (
+    FunctionExercise,
+    Givens,
+    Group,
+    Inputs,
+    Mistake,
+    NumberExercise,
+    StandIn,
+)
 from autograde.exercises.common import (
     A_FEW_STEPS,
     MANY_STEPS,
@@ -16,34 +26,54 @@ from autograde.exercises.common import (
     shares,
 )
 
-BEFORE = np.array([0.5, 0.3, 0.2])
+
+def _boost(rng: Generator) -> dict[str, Any]:
+    """Twentieths, of which the last could be multiplied by the factor and stay below 1."""
+    factor = rng.integers(2, 7)
+    last = rng.integers(1, 19 // factor + 1)
+    first = rng.integers(1, 20 - last)
+    return {"before": np.array([first, 20 - first - last, last]) / 20, "factor": factor}
+
+
+def _probability_multiplied(g: Any) -> Array:
+    last = g.before[2] * g.factor
+    return np.r_[g.before[:2] * (1 - last) / (1 - g.before[2]), last]
+
 
 boosted = NumberExercise(
     id="boosted",
     lesson=3,
-    reference=lambda: mlcore.softmax(np.log(BEFORE) + [0, 0, np.log(3)]),
+    givens=Givens(
+        master={"before": [0.5, 0.3, 0.2], "factor": 3},
+        draw=_boost,
+        show=lambda g: "The probabilities are $({}, {}, {})$, and $\\log {}$ is added.".format(
+            *g.before, g.factor
+        ),
+    ),
+    reference=lambda g: mlcore.softmax(np.log(g.before) + [0, 0, np.log(g.factor)]),
     places=3,
     mistakes=[
         Mistake(
             "not-renormalised",
-            lambda: BEFORE * [1, 1, 3],
+            lambda g: g.before * [1, 1, g.factor],
             "These are the new weights, but they do not sum to 1. The denominator changed too.",
         ),
         Mistake(
             "probabilities-as-scores",
-            lambda: shares(BEFORE + [0, 0, np.log(3)]),
+            lambda g: shares(g.before + [0, 0, np.log(g.factor)]),
             "You have treated the three probabilities as scores. They are already exponentiated.",
         ),
         Mistake(
             "added-to-probability",
-            lambda: (BEFORE + [0, 0, np.log(3)]) / (1 + np.log(3)),
-            "log 3 is added to a score, which sits in an exponent, and not to a probability.",
+            lambda g: (g.before + [0, 0, np.log(g.factor)]) / (1 + np.log(g.factor)),
+            "The logarithm is added to a score, which sits in an exponent, and not to a "
+            "probability.",
         ),
         Mistake(
             "probability-tripled",
-            lambda: [0.25, 0.15, 0.6],
-            "It is the class's weight that triples. Its probability grows by less, because the "
-            "total grows with it.",
+            _probability_multiplied,
+            "It is the class's weight that is multiplied. Its probability grows by less, because "
+            "the total grows with it.",
         ),
     ],
 )

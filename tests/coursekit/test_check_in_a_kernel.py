@@ -10,6 +10,12 @@ RIGHT = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
 STUB = "\n# YOUR CODE HERE\nraise NotImplementedError()"
 SESSION = [
     ("import numpy as np, sympy as sp\nfrom coursekit import check, summary", ""),
+    ("check('odds_ratio')", "needs your login"),
+    ("student = '(master)'", ""),
+    ("check('odds_ratio')", "250 g"),
+    ("student = ab12", ""),
+    ("check('odds_ratio')", "between the quotes"),
+    ("student = '(master)'", ""),
     ("summary()", "○ odds_ratio: not run yet"),
     (RIGHT + "\nprint(misspelt)", ""),
     ("check('sigmoid')", "passed"),
@@ -42,4 +48,4 @@ def test_validate_reports_each_checks_own_verdict(room, tmp_path):
     path = shutil.copytree(room.root / "release" / "ps1", tmp_path / "ps1") / "ps1.ipynb"
     errors = "\n".join(cell["raw_error"] for cell in Validator().validate(str(path))["failed"])
     assert "Partial credit" not in errors
-    assert errors.count("not attempted") == 11
+    assert errors.count("not attempted") + errors.count("needs your login") == 11

@@ -41,7 +41,7 @@ def test_a_failure_has_the_input_both_values_a_hint_and_a_picture(shown):
 
 
 def test_the_summary_adds_up(shown, capsys):
-    in_notebook("summary()", odds_ratio=1.363, mass_at_90=0)
+    in_notebook("summary()", student="(master)", odds_ratio=1.363, mass_at_90=0)
     assert "2 of 30 points" in capsys.readouterr().out
 
 

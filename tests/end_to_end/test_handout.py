@@ -6,6 +6,7 @@ import nbformat
 import pytest
 
 from autograde.course.handout import FIRST_PAGE, handout_contents, prepare_workspace, write_handout
+from autograde.course.variants import course_check
 from autograde.errors import UserError
 from coursekit.checks import frozen
 from tests.classroom import DECLARED
@@ -61,7 +62,10 @@ def test_only_the_cells_to_predict_come_without_their_output(room):
 def test_the_frozen_cases_are_the_same_whatever_the_secret(room):
     for path in room.root.glob("release/*/*.checks.json"):
         checks = frozen.load(path.parent).items()
-        public = [(DECLARED.freeze(name, None), points) for name, (_, points) in checks]
+        public = [
+            (course_check(DECLARED, name, room.root / "variants", None), points)
+            for name, (_, points) in checks
+        ]
         assert frozen.dump(public) == path.read_bytes()
         assert not any(case.hidden for check, _ in public for case in getattr(check, "cases", ()))
 

@@ -14,6 +14,7 @@ from tests.classroom import DECLARED
 
 def each(*kinds):
     chosen = [e for e in DECLARED.exercises.values() if not kinds or isinstance(e, kinds)]
+    chosen = [e.variant() if DECLARED.varied(e.id) else e for e in chosen]  # the master's
     return pytest.mark.parametrize("exercise", chosen, ids=lambda exercise: exercise.id)
 
 

@@ -52,7 +52,7 @@ def room(new_classroom):
     for student, (name, save) in SAVED_AS.items():
         room.submit(student, save(whole), name)
 
-    room.submit("blank", filled_in(room.course, "ps1", {}))
+    room.submit("blank", filled_in(room.course, "ps1", {"student": "student = 'blank'"}))
     room.submit("truncated", json.dumps(whole).encode()[:5000])
     room.submit("empty", b"")
     room.submit("pdf", b"%PDF-1.7", "ps1.pdf")

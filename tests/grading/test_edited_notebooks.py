@@ -10,9 +10,9 @@ import warnings
 import pytest
 
 import coursekit
-from autograde.course.secret import read_secret
+from autograde.grading.assignment import graded_check
 from autograde.sandbox.session import Runner
-from autograde.simulate.notebooks import find, new_cell, simulated_notebook
+from autograde.simulate.notebooks import find, new_cell, own_answers, simulated_notebook
 from coursekit.checks.notebook import run
 from tests.classroom import DECLARED, lost
 from tests.damage import WRONG_LOGIT
@@ -125,7 +125,7 @@ def plain_run(notebook, checks, monkeypatch):
 
 @pytest.mark.parametrize("assignment", ["ps1", "ps2"])
 def test_random_edits_never_score_below_a_plain_run(room, assignment, monkeypatch):
-    whole, notebooks = room.solved(assignment), {}
+    whole, notebooks = room.solved(assignment, **own_answers(room.course, assignment, "ann")), {}
     for number in range(STUDENTS):
         rng, notebook = random.Random(f"{assignment} {number}"), copy.deepcopy(whole)
         if number % 4 == 0:
@@ -135,9 +135,9 @@ def test_random_edits_never_score_below_a_plain_run(room, assignment, monkeypatc
         notebooks[student := f"student-{number:03}"] = notebook
         room.submit(student, notebook, assignment=assignment)
     room.grade(assignment)
-    results, secret = room.results(assignment), read_secret(room.root)
+    results = room.results(assignment)
     names = [name for name in results["student-000"]["exercises"] if name in DECLARED.exercises]
-    checks = {name: DECLARED.freeze(name, secret) for name in names}
+    checks = {name: graded_check(room.course, name) for name in names}
     gains = []
     for student, notebook in notebooks.items():
         for name, share in plain_run(notebook, checks, monkeypatch).items():

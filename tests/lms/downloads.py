@@ -31,7 +31,7 @@ def zipped(files, day=1):
 
 
 def solved_text(room):
-    return json.dumps(room.solved())
+    return room.made_their_own(json.dumps(room.solved()).encode(), "someone").decode()
 
 
 def submitted(room, name="ps1.ipynb"):

@@ -145,6 +145,16 @@ def test_a_pair_shares_one_notebook(room, take, files, roster):
     assert (submitted(room), holders(room)["s2"], doubts(room)) == ({"s1": "a"}, "s1", {})
 
 
+def test_a_login_that_a_team_shares_is_flagged_only_if_an_outsider_has_it_too(room, take):
+    files = dict.fromkeys(["s1.ipynb", "s2.ipynb"], solved_text(room))
+    take(files, TEAMS)
+    room.grade()
+    assert doubts(room) == {}
+    room.submit("s3", solved_text(room).encode())
+    room.grade()
+    assert "`someone` is also in the submission of `s3`" in doubts(room)["s2"]
+
+
 def test_partners_who_hand_in_different_work_keep_their_own_and_are_flagged(room, take):
     take({"s1.ipynb": "a", "s2.ipynb": "b", "s3.ipynb": "c"}, TEAMS)
     assert holders(room) == {"s1": "s1", "s2": "s2", "s3": "s3", "s4": "s3"}

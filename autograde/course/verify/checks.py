@@ -14,12 +14,15 @@ from autograde.course.cells import (
     HIDDEN_IMPORT,
     checked_exercises,
     grade_id,
+    is_login_cell,
     named_in_checks,
     read_notebook,
 )
 from autograde.course.declarations import Declarations, declarations
 from autograde.course.directory import Course
 from autograde.course.secret import read_secret
+from autograde.course.variants import Variants, read_variants
+from autograde.course.verify.variants import faults_in_variants
 from autograde.declare import DerivationExercise, Exercise, FunctionExercise, NumberExercise
 from autograde.errors import NoSandbox
 from autograde.files import write_whole
@@ -28,6 +31,7 @@ from autograde.grading.standing import standings
 from autograde.sandbox.launcher import Launcher
 from coursekit.checks.frozen import Check
 from coursekit.checks.function_check import FunctionCheck
+from coursekit.checks.login import MASTER_LOGIN, STUDENT
 from coursekit.checks.notebook import run
 from coursekit.checks.verdict import Verdict
 
@@ -41,9 +45,16 @@ def faults(trial: Course, assignment: str, launcher: Launcher) -> Iterator[str]:
         names = declared.exercises.keys() & named_in_checks(cell.source)
         if names and utils.is_grade(cell) and HIDDEN_IMPORT not in cell.source:
             yield f"{min(names)}: its test cell needs `{HIDDEN_IMPORT}` in a hidden region."
+    for cell in filter(is_login_cell, cells):
+        if any(map(declared.varied, checked_exercises(cells))) and MASTER_LOGIN not in cell.source:
+            yield f'{STUDENT}: the cell must hold {STUDENT} = "{MASTER_LOGIN}".'
     yield from _grade_model_and_blank(trial, assignment, launcher)
     for name in checked_exercises(cells):
-        causes = faults_in_declaration(declared, name, read_secret(trial.root))
+        causes = list(faults_in_declaration(declared, name, read_secret(trial.root)))
+        if declared.varied(name):
+            drawn = read_variants(declared, name, trial.variants_folder)
+            variants = Variants(declared, name, drawn, read_secret(trial.root))
+            causes += faults_in_variants(variants, _faults_in_mistakes)
         yield from (f"{name} ({declared.where(name)}): {cause}" for cause in causes)
 
 
@@ -83,6 +94,18 @@ def faults_in_declaration(declared: Declarations, name: str, secret: str) -> Ite
     for part in ("id", "hint"):
         counts = Counter(getattr(mistake, part) for mistake in exercise.mistakes)
         yield from (f"two mistakes have the {part} {x!r}." for x in counts if counts[x] > 1)
+    varied = declared.varied(name)
+    yield from _faults_in_mistakes(varied.variant() if varied else exercise, checks)
+    if isinstance(exercise, FunctionExercise) and (stand_in := exercise.stand_in):
+        if stand_in.function.startswith(("autograde", "mlcore")):
+            yield f"students do not have its stand-in, {stand_in.function}."
+        elif not _judge(
+            checks["hidden"], partial(_call, stand_in.function, stand_in.options)
+        ).passed:
+            yield f"its stand-in, {stand_in.function}, does not pass its check."
+
+
+def _faults_in_mistakes(exercise: Exercise, checks: dict[str, Check]) -> Iterator[str]:
     for mistake in exercise.mistakes:
         trials = (
             (cases, _judge(check, _as_answer(exercise, answer)))
@@ -98,13 +121,6 @@ def faults_in_declaration(declared: Declarations, name: str, secret: str) -> Ite
                 got = f"the hint of {other!r}" if other else "no hint"
                 yield f"the mistake {mistake.id!r} gets {got} on the {cases} cases."
                 break
-    if isinstance(exercise, FunctionExercise) and (stand_in := exercise.stand_in):
-        if stand_in.function.startswith(("autograde", "mlcore")):
-            yield f"students do not have its stand-in, {stand_in.function}."
-        elif not _judge(
-            checks["hidden"], partial(_call, stand_in.function, stand_in.options)
-        ).passed:
-            yield f"its stand-in, {stand_in.function}, does not pass its check."
 
 
 def _as_answer(exercise: Exercise, answer: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from nbgrader import utils
 
-from autograde.course.cells import grade_id, read_notebook
+from autograde.course.cells import grade_id, is_login_cell, read_notebook
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
 from autograde.course.secret import FILE, read_secret
@@ -48,7 +48,7 @@ def _model_answers(course: Course) -> Iterator[tuple[str, str, bool]]:
     exercises = declarations(course.root).exercises
     masters = [path for name in course.assignments() for path in course.masters(name)]
     for cell in (cell for path in masters for cell in read_notebook(path).cells):
-        if utils.is_solution(cell):
+        if utils.is_solution(cell) and not is_login_cell(cell):
             regions = re.findall(r"(?s)BEGIN SOLUTION[^\n]*(.*?)\n[^\n]*END SOLUTION", cell.source)
             answer = max(map(_bare, regions or [cell.source]), key=len)
             if len(answer) >= SHORTEST:

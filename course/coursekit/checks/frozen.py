@@ -9,8 +9,9 @@ from coursekit.checks.derivation_check import DerivationCheck
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.number_check import NumberCheck
 from coursekit.checks.records import Loan, StandIn, decode, encode
+from coursekit.checks.varied_check import VariedCheck
 
-Check = FunctionCheck | NumberCheck | DerivationCheck
+Check = FunctionCheck | NumberCheck | DerivationCheck | VariedCheck
 
 FORMAT = 2
 SUFFIX = ".checks.json"

@@ -16,7 +16,9 @@ from coursekit.checks import answer_cells, frozen
 from coursekit.checks.borrowing import Lend
 from coursekit.checks.edits.search import with_lead
 from coursekit.checks.function_check import FunctionCheck
+from coursekit.checks.login import STUDENT
 from coursekit.checks.probe import probe, read_answer
+from coursekit.checks.varied_check import NO_LOGIN, VariedCheck, givens_shown
 from coursekit.checks.verdict import Verdict
 from coursekit.errors import Interrupted
 from coursekit.typesetting import typeset
@@ -47,6 +49,9 @@ def check(name: str, points: float | None = None) -> Score:
     visible, released_points = checks[name]
     points = released_points if points is None else points
     namespace = sys._getframe(1).f_globals
+    if isinstance(visible, VariedCheck) and (variant := visible.variant(_login(namespace))):
+        display(givens_shown(variant, _login(namespace)), raw=True)
+        visible = variant.check
     with interruptible(name):
         stale = _stale(visible, namespace)
         verdict = stale or run(visible, namespace)
@@ -88,8 +93,16 @@ def interruptible(name: str) -> Iterator[None]:
         ) from None
 
 
+def _login(namespace: dict[str, Any]) -> object:
+    """If its cell has since failed, the grader will find none."""
+    has_failed = _watch and _watch.namespace is namespace and _watch.stale(STUDENT)
+    return None if has_failed else namespace.get(STUDENT)
+
+
 def _stale(a_check: frozen.Check, namespace: dict[str, Any]) -> Verdict | None:
-    """The verdict, if the answer's cell has failed or has not run."""
+    """The verdict, if the answer's cell or the login's has failed or has not run."""
+    if isinstance(a_check, VariedCheck) and not a_check.variant(_login(namespace)):
+        return NO_LOGIN
     if _watch is None or _watch.namespace is not namespace:
         return None
     name = a_check.name
@@ -126,7 +139,8 @@ def show(verdict: Verdict, name: str, points: float | None) -> None:
 
 def message(verdict: Verdict, name: str, points: float | None) -> dict[str, str]:
     """A verdict as a notebook output's data."""
-    colour = "#009E73" if verdict.passed else "#D55E00" if verdict.attempted else "#888888"
+    is_judged = verdict.attempted and verdict != NO_LOGIN
+    colour = "#009E73" if verdict.passed else "#D55E00" if is_judged else "#888888"
     parts = [f"<b>{html.escape(verdict.headline(name, points))}</b>"]
     if verdict.problem:
         parts.append(

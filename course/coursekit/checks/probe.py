@@ -8,12 +8,14 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from IPython.utils.capture import capture_output
 
 from coursekit.checks.borrowing import Lend, borrowed_library, lending
+from coursekit.checks.login import STUDENT, as_login
 from coursekit.checks.records import Outcome, Reply, Request
 from coursekit.checks.trees import as_written, to_tree
 from coursekit.derivation import Derivation
@@ -23,6 +25,11 @@ MAX_VALUES = 200_000
 
 
 def probe(request: Request, namespace: dict[str, Any], lend: Lend | None = None) -> Reply:
+    reply = _probe(request, namespace, lend)
+    return replace(reply, login=as_login(namespace.get(STUDENT))) if request.wants_login else reply
+
+
+def _probe(request: Request, namespace: dict[str, Any], lend: Lend | None) -> Reply:
     answer = namespace.get(request.name)
     if answer is None or answer is Ellipsis:
         return Reply(obstacle=_why_absent(request.name, namespace))

@@ -2,6 +2,7 @@
 
 import base64
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -29,7 +30,7 @@ def encode(value: Any) -> Any:
         return {"type": type(value).__name__, "fields": fields}
     if isinstance(value, dict):
         return {"type": "dict", "fields": {key: encode(item) for key, item in value.items()}}
-    if isinstance(value, tuple | list):
+    if isinstance(value, Sequence) and not isinstance(value, str):
         return [encode(item) for item in value]
     return value.item() if isinstance(value, np.generic) else value
 
@@ -95,6 +96,7 @@ class Request:
     loans: tuple[Loan, ...] = ()
     symbols: tuple[str, ...] = ()
     definitions: tuple[str, ...] = ()  # of those symbols that have one: "p := sigma(z)"
+    wants_login: bool = False
 
 
 @record
@@ -157,10 +159,11 @@ class Reply:
     obstacle: str = ""  # why there is nothing to judge: a key of `verdict.OBSTACLES`
     detail: str = ""  # of the obstacle, or of a derivation's first unreadable line
     lead: Lead = dataclasses.field(default_factory=Lead)
+    login: str = ""
 
     def __post_init__(self) -> None:
         outcomes = all(isinstance(outcome, Outcome) for outcome in self.outcomes)
-        if not (outcomes and _has_types(self, tuple, tuple, str, str, Lead)):
+        if not (outcomes and _has_types(self, tuple, tuple, str, str, Lead, str)):
             raise ValueError("not a reply")
 
 

@@ -32,6 +32,8 @@ class Verdict:
     def headline(self, name: str, available: float | None) -> str:
         if not self.attempted:
             return f"○ {name}: {'not run yet' if self.mistake == 'not-run' else 'not attempted'}"
+        if self.mistake == "no-login":
+            return f"○ {name}: needs your login"
         mark, word = ("✓", "passed") if self.passed else ("✗", "not right yet")
         if available is None:
             return f"{mark} {name}: {word}"

@@ -1,0 +1,128 @@
+"""Each student's own numbers: drawn once, kept in variants/, and frozen into checks when needed.
+
+They are kept so that nothing which happens later, to a declaration, the secret or NumPy, can change
+them under a student. docs/own-numbers.md gives the format.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from nbformat import NotebookNode
+
+from autograde.course.cells import checked_exercise, checked_exercises, is_login_cell
+from autograde.course.declarations import Declarations
+from autograde.course.directory import VARIANTS_FOLDER as FOLDER
+from autograde.course.drawing import VARIANTS, draw_variants
+from autograde.declare import Givens, Values
+from autograde.errors import UserError
+from autograde.files import write_whole
+from coursekit.checks.frozen import Check
+from coursekit.checks.login import MASTER_LOGIN, MASTER_VARIANT, STUDENT
+from coursekit.checks.number_check import Sealed, seal
+from coursekit.checks.varied_check import Variant, VariedCheck
+
+FORMAT = 1
+
+
+def varied_exercises(declared: Declarations, cells: Sequence[NotebookNode]) -> list[str]:
+    return [name for name in checked_exercises(cells) if declared.varied(name)]
+
+
+def require_login_cell(declared: Declarations, cells: Sequence[NotebookNode]) -> None:
+    for cell in cells:
+        if is_login_cell(cell):
+            return
+        if (name := checked_exercise(cell)) and declared.varied(name):
+            raise UserError(
+                f"{name} gives each student numbers of their own, so its notebook's first answer "
+                f'cell must have the id {STUDENT} and hold {STUDENT} = "{MASTER_LOGIN}"; add one.'
+            )
+
+
+def file_of(folder: Path, name: str) -> Path:
+    return folder / f"{name}.json"
+
+
+def ensure_variants(declared: Declarations, name: str, secret: str, folder: Path) -> None:
+    """Draw an exercise's variants, unless it has some."""
+    if not (path := file_of(folder, name)).exists():
+        with declared.explaining(name):
+            drawn = draw_variants(declared.require_varied(name), secret)
+        rows = ",\n".join(map(json.dumps, drawn))
+        write_whole(path, f'{{"format": {FORMAT}, "variants": [\n{rows}\n]}}\n'.encode())
+
+
+def read_variants(declared: Declarations, name: str, folder: Path) -> list[Values]:
+    """The givens of each variant, by its number. The master's come first."""
+    path, givens = file_of(folder, name), declared.require_varied(name).givens
+    assert givens
+    remedy = "and run `mlcourse release` to give every student new numbers"
+    try:
+        contents = json.loads(path.read_bytes())
+        drawn = contents["variants"]
+        if contents["format"] != FORMAT or len(drawn) < VARIANTS:
+            raise ValueError("another format")
+        names = {frozenset(values.keys()) for values in drawn}
+    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+        raise UserError(
+            f"{FOLDER}/{path.name} is missing, damaged or from a newer mlcourse; restore it from a "
+            f"backup, or delete it {remedy}."
+        ) from None
+    if names != {frozenset(givens.master)}:
+        raise UserError(
+            f"{declared.where(name)}: {name} was released with the givens "
+            f"{', '.join(drawn[0])}; go back to those, or delete {FOLDER}/{path.name} {remedy}."
+        )
+    return [givens.master, *drawn]
+
+
+def course_check(declared: Declarations, name: str, folder: Path, secret: str | None) -> Check:
+    """An exercise's check, with the variants in `folder` if it has givens."""
+    if not declared.varied(name):
+        return declared.freeze(name, secret)
+    variants = Variants(declared, name, read_variants(declared, name, folder), secret)
+    variants[MASTER_VARIANT]  # a fault in the declaration shows now, and not for one student
+    return VariedCheck(name, variants)
+
+
+def master_check(declared: Declarations, name: str, secret: str) -> VariedCheck:
+    """One in which every login has the master's numbers."""
+    givens = declared.require_varied(name).givens
+    assert givens
+    return VariedCheck(name, Variants(declared, name, [givens.master] * 2, secret))
+
+
+class Variants(Sequence[Variant]):
+    """Each is frozen when it is first needed: a kernel needs one, and a small class a few."""
+
+    def __init__(
+        self, declared: Declarations, name: str, drawn: Sequence[Values], secret: str | None
+    ) -> None:
+        self._declared, self._secret = declared, secret
+        self.exercise, self.drawn = declared.require_varied(name), drawn
+        self._frozen: dict[int, Variant] = {}
+
+    def __len__(self) -> int:
+        return len(self.drawn)
+
+    def __getitem__(self, number: int) -> Variant:  # type: ignore[override]
+        if number not in self._frozen:
+            values, exercise = self.drawn[number], self.exercise
+            assert exercise.givens
+            with self._declared.explaining(exercise.id):
+                check = exercise.variant(values).freeze(self._secret)
+                self._frozen[number] = Variant(exercise.givens.text(values), check)
+        return self._frozen[number]
+
+    def right_for(self, value: np.ndarray) -> list[int]:
+        """The variants to which a number is the answer."""
+        return [number for number, answer in enumerate(self._answers) if answer.matches(value)]
+
+    @cached_property
+    def _answers(self) -> list[Sealed]:
+        with self._declared.explaining(self.exercise.id):
+            answers = (self.exercise.reference(Givens.named(values)) for values in self.drawn)
+            return [seal(np.array(answer, float), self.exercise.places) for answer in answers]
