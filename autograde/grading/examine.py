@@ -46,12 +46,16 @@ def examine_master(master: Path, template: Template, files: Files, workers: Work
 
 def _examine(work: Rebuilt, files: Files, workers: Workers) -> tuple[Scored, list[Note]]:
     runs = [_run(work.repaired, work.template, files, workers)]
-    scored = repaired = score(runs[0], work.answers.keys(), workers.ignored_stderr)
+    scored = score(runs[0], work.answers.keys(), workers.ignored_stderr)
+    if hinted := with_leads(runs[0], scored.verdicts.keys(), files, workers):
+        scored = score(hinted, work.answers.keys(), workers.ignored_stderr)
+    repaired = scored
     notes = []
     if scored.verdicts and work.as_written:
         try:
             runs.append(_run(work.as_written, work.template, files, workers))
-            scored = improved(repaired, runs[1], workers.ignored_stderr)
+            hinted = with_leads(runs[1], repaired.verdicts.keys(), files, workers)
+            scored = improved(repaired, hinted or runs[1], workers.ignored_stderr)
         except Ungradable as failure:
             if failure.status != "too-slow":
                 raise
@@ -70,5 +74,4 @@ def _examine(work: Rebuilt, files: Files, workers: Workers) -> tuple[Scored, lis
 
 
 def _run(cells: Cells, template: Template, files: Files, workers: Workers) -> Run:
-    run = Run(template, cells, workers.run(steps_of(cells, template), files))
-    return with_leads(run, files, workers)
+    return Run(template, cells, workers.run(steps_of(cells, template), files))

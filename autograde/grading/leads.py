@@ -4,7 +4,7 @@ That takes a worker of its own, from which only the leads are kept. So nothing t
 can reach a score, and a notebook with no such answer costs nothing more.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,15 +16,19 @@ from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.records import Reply, encode
 
 
-def with_leads(run: Run, files: Mapping[Path, Path], workers: Workers) -> Run:
+def with_leads(
+    run: Run, failed: Set[str], files: Mapping[Path, Path], workers: Workers
+) -> Run | None:
+    """`failed` holds the tests that lost points. None if there is nothing to add to the run."""
     unforeseen = {
         step: (slot.check, reply)
         for step, reply in run.responses.items()
         if step.kind == "probe" and isinstance(reply, Reply) and (slot := run.slot(step.cell))
-        if isinstance(slot.check, FunctionCheck) and slot.check.is_unforeseen(reply)
+        if slot.grade_id in failed and isinstance(slot.check, FunctionCheck)
+        if slot.check.is_unforeseen(reply)
     }
     if not unforeseen:
-        return run
+        return None
     last = max(step.cell for step in unforeseen)
     steps: list[Step] = []
     for step in steps_of(run.cells, run.template):
@@ -36,7 +40,7 @@ def with_leads(run: Run, files: Mapping[Path, Path], workers: Workers) -> Run:
     try:
         found = workers.run(steps, files)
     except Ungradable:  # too slow this time, which costs only the sharper hint
-        return run
+        return None
     replies = {
         step: replace(reply, lead=again.lead)
         for step, (_, reply) in unforeseen.items()

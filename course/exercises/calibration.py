@@ -48,6 +48,16 @@ def _weighted(shares_and_gaps: tuple[Array, Array]) -> float:
     return shares_and_gaps[0] @ abs(shares_and_gaps[1])
 
 
+def _against_centres(p: Array, y: Array, bins: int) -> float:
+    centres = (np.ceil(p.max(axis=1) * bins) - 0.5) / bins
+    return _weighted(_bins(centres, p.argmax(axis=1) == y, bins))
+
+
+def _by_rank(p: Array, y: Array, bins: int) -> float:
+    gaps = (p.argmax(axis=1) == y) - p.max(axis=1)
+    return sum(abs(gaps[i].sum()) for i in np.array_split(p.max(axis=1).argsort(), bins)) / len(y)
+
+
 calibration_error = FunctionExercise(
     id="calibration_error",
     lesson=9,
@@ -128,6 +138,17 @@ calibration_error = FunctionExercise(
             lambda p, y, bins: np.nan,
             "The result is NaN, as the mean of nothing is. What does your code do with an empty "
             "bin?",
+        ),
+        Mistake(
+            "bin-centre-as-confidence",
+            _against_centres,
+            "You compare each bin's accuracy with the middle of the bin. It is compared with the "
+            "mean confidence of the rows in it.",
+        ),
+        Mistake(
+            "bins-of-equal-count",
+            _by_rank,
+            "Your bins hold equal numbers of rows. They should be of equal width, from 0 to 1.",
         ),
     ],
 )

@@ -250,6 +250,12 @@ kl_divergence = FunctionExercise(
             lambda p, q: np.where(p > 0, p * np.log(p) / np.log(q), 0).sum(axis=1),
             "The logarithm of a ratio is not the ratio of the logarithms.",
         ),
+        Mistake(
+            "rows-added-together",
+            lambda p, q: _plogq(p, p / q).sum(),
+            "You return one number for the whole table. Each pair of rows has a divergence of its "
+            "own. A mask of True and False flattens a table, as does a sum with no axis.",
+        ),
     ],
 )
 

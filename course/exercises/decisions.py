@@ -383,5 +383,17 @@ roc_auc = FunctionExercise(
             "in the array. It is worth half.",
             also=[lambda p, y: _wins(p.argsort(kind="stable").argsort(), y, 0)],
         ),
+        Mistake(
+            "means-compared",
+            lambda p, y: p[y == 1].mean() - p[y == 0].mean(),
+            "This is the gap between the classes' mean probabilities. The area depends only on "
+            "which of each pair is higher.",
+        ),
+        Mistake(
+            "one-threshold",
+            lambda p, y: _wins(1.0 * (p > 0.5), y, 0.5),
+            "The probabilities are turned into decisions first, which loses their ranking. "
+            "Compare them as they are.",
+        ),
     ],
 )

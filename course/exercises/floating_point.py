@@ -105,6 +105,12 @@ log_softmax = FunctionExercise(
                 lambda z: np.log(shares(z).clip(1e-15)),
             ],
         ),
+        Mistake(
+            "returns-log-sum-exp",
+            lambda z: (z - log_shares(z))[..., :1],
+            "This is the logarithm of the denominator alone. Each score has a result of its own.",
+            also=[lambda z: (z - log_shares(z))[..., 0]],
+        ),
     ],
 )
 
@@ -242,6 +248,17 @@ binary_cross_entropy = FunctionExercise(
             "Making the exponent negative takes something out of the logarithm for each positive "
             "score, and it has not been put back.",
         ),
+        Mistake(
+            "scores-clipped",
+            lambda z, y: _from_probabilities(logistic(z.clip(-30, 30)), y),
+            "Large scores are cut off, which caps the loss. A score that is wrong by 1000 must "
+            "cost 1000.",
+            also=[
+                lambda z, y: _from_probabilities(logistic(z.clip(-20, 20)), y),
+                lambda z, y: _binary_losses(z.clip(-500, 500), y).mean(),
+                lambda z, y: _binary_losses(z.clip(-700, 700), y).mean(),
+            ],
+        ),
     ],
 )
 
@@ -336,6 +353,13 @@ cross_entropy = FunctionExercise(
                 lambda z, y: -np.log(at_labels(shares(z), y).clip(1e-12)).mean(),
             ],
         ),
+        Mistake(
+            "error-rate",
+            lambda z, y: np.mean(z.argmax(axis=1) != y),
+            "This is a chance of being wrong, which is never above 1. The loss is built from the "
+            "logarithm of the true class's probability.",
+            also=[lambda z, y: 1 - at_labels(shares(z), y).mean()],
+        ),
     ],
 )
 
@@ -397,6 +421,13 @@ smoothed_loss = FunctionExercise(
             ),
             "Your target is a distribution, but it spreads α over the wrong classes only. The "
             "statement spreads it over all C.",
+        ),
+        Mistake(
+            "label-keeps-too-much",
+            lambda z, y, alpha: _smoothed(z, y, 1 - alpha / len(z.T), alpha / len(z.T)),
+            "The rows of the target sum to more than 1. What is spread over the classes must be "
+            "taken from the true label.",
+            also=[lambda z, y, alpha: _smoothed(z, y, 1, alpha / len(z.T))],
         ),
     ],
 )

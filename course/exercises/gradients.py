@@ -24,6 +24,7 @@ from autograde.exercises.common import (
     extreme_rows,
     labelled_extremes,
     labelled_tables,
+    logistic,
     one_hot,
     scores,
     shares,
@@ -156,6 +157,16 @@ softmax_jacobian = FunctionExercise(
             "This is the formula for one row, given the whole table. Each row needs a matrix of "
             "its own.",
         ),
+        Mistake(
+            "jacobian-of-logarithm",
+            lambda z: np.eye(z.shape[1]) - shares(z)[:, None, :],
+            "These are the slopes of log p. Those of p itself have one more factor.",
+        ),
+        Mistake(
+            "first-row-only",
+            lambda z: (_diagonal(shares(z)) - _outer(shares(z)))[0],
+            "This is the Jacobian of the first row alone. Each row has a matrix of its own.",
+        ),
     ],
 )
 
@@ -247,6 +258,12 @@ cross_entropy_gradient = FunctionExercise(
             lambda z, y: shares(z) / len(y),
             "The labels have no effect here. The true class's own score enters the loss a second "
             "time.",
+        ),
+        Mistake(
+            "sigmoid-for-softmax",
+            lambda z, y: (logistic(z) - one_hot(y, z)) / len(y),
+            "Each score has been given its own sigmoid. The classes of a row share one "
+            "denominator.",
         ),
     ],
 )

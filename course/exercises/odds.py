@@ -117,6 +117,12 @@ logit = FunctionExercise(
                 lambda p: np.log((p + 1e-12) / (1 - p + 1e-12)),
             ],
         ),
+        Mistake(
+            "sigmoid-for-logit",
+            lambda p: logistic(p),
+            "This is the sigmoid, which goes from a score to a probability. The logit goes the "
+            "other way.",
+        ),
     ],
 )
 

@@ -122,6 +122,12 @@ sigmoid = FunctionExercise(
             "share of a total of two.",
             also=[lambda z: np.exp(-z)],
         ),
+        Mistake(
+            "tanh-for-sigmoid",
+            lambda z: np.tanh(z),
+            "This is tanh, which runs from −1 to 1. A probability runs from 0 to 1, and is ½ at a "
+            "score of 0.",
+        ),
     ],
 )
 

@@ -293,5 +293,10 @@ tempered_softmax = FunctionExercise(
             "scaled score to zero, and yours is missing or belongs to the unscaled ones.",
             also=[lambda z, T: np.exp(z / T) / np.exp(z / T).sum(axis=-1, keepdims=True)],
         ),
+        Mistake(
+            "multiplies-probabilities",
+            lambda z, T: shares(z) * T,
+            "Your rows sum to T. The temperature acts on the scores.",
+        ),
     ],
 )

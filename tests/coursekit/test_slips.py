@@ -60,6 +60,9 @@ def judged(name, body, above="", secret=None):
          "g[i] = (f(w + d) - f(w - d)) / (2 * h); return g", "wrong-side-of-loop", 2),
         ("roc_auc", "d = p[y == 1][:, None] - p[y == 0]; "
          "return np.mean(d >= 0) + np.mean(d == 0) / 2", "comparison", 3),
+        ("softmax", "s = z - z.max(-1, keepdims=True); "
+         "return np.exp(s) / np.exp(s.sum(-1, keepdims=True))", "order-of-steps", 3),
+        ("sigmoid", "return 1 / (1 + np.exp(-z)) ** 2", "extra-step", 2),
         ("min_cost_decision", "return 0 * p[:, 0]", "unused-argument", 1),
     ],
 )  # fmt: skip
@@ -100,6 +103,8 @@ def test_the_hint_says_all_that_is_wrong(name, body, said):
     [
         # Each is an edit or two from a right answer or a listed mistake, by coincidence.
         ("sigmoid", "return 1 / (1 + np.e * -z)", "probability is needed"),
+        ("softmax", "e = np.exp(z - z.max(-1)[..., None]); return e / np.exp(z.sum(-1)[..., None])",
+         "overflows"),
         ("softmax", "return (np.exp(z).T / np.exp(z).sum(axis=1)).T", "whole array"),
         ("binary_cross_entropy", "return np.log(1 + np.exp(-np.abs(z))).mean()", "sign"),
         ("binary_cross_entropy", "return np.minimum(np.logaddexp(0, z) - y * z, 99).mean()",

@@ -73,7 +73,8 @@ _PATTERNS: list[tuple[str, str, Callable[[Case, Outcome], bool]]] = [
     ),
     (
         "not-numbers",
-        "What is returned is not a number or an array. Does it hold the one that is wanted?",
+        "What is returned is not one number or one array. Does it hold the one that is wanted, "
+        "or parts that should be joined into one?",
         lambda case, got: not got.error and not got.values,
     ),
     (

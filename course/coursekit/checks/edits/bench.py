@@ -60,7 +60,7 @@ class Bench:
         self._seen = {_summary(unedited)}
         self._likeness = _likeness(self._before, self._case.expected)
 
-    def edits(self, until: int = BUDGET, rewrites: bool = True) -> Iterator[Edit]:
+    def edits(self, rewrites: bool = True) -> Iterator[Edit]:
         """Those of the code as it stands, while the budget lasts."""
         functions = self.program.functions
         self.program.spent += 2000 + 25 * self.program.size  # for listing them
@@ -70,7 +70,7 @@ class Bench:
             expression_edits(functions, REWRITES) if rewrites else (),
         ):
             self.program.spent += 10
-            if self.program.spent > until:
+            if self.program.spent > BUDGET:
                 return
             yield edit
 
@@ -118,7 +118,9 @@ class Bench:
         entry = known_mistake(trials, self.check.catalogue)
         known = entry.mistake if entry else ""
         was_right = self._case.same_values(self._before.values, self._case.expected)
-        if any(got.modified for got in outcomes) and not self._before.modified:
+        is_new = not (self._before.modified or self._before.error)
+        # Normalising wipes out any wrong denominator, and so says nothing about it.
+        if edit.kind == "missing-normalisation" or is_new and any(o.modified for o in outcomes):
             return None
         if not (self._case.extreme or was_right) and all(
             case.extreme or case.same_values(got.values, case.expected) for case, got in trials

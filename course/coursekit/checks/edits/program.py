@@ -21,7 +21,7 @@ from coursekit.checks.records import Outcome
 BUDGET = 450_000
 LARGEST = 5000  # entries of an array or a list, or bits of an integer, that a loop may carry
 
-_PER_NODE, _PER_CALL, _PER_OPERATION, _PER_SLOW_CALL = 1, 70, 4, 100
+_PER_NODE, _PER_CALL, _PER_OPERATION, _PER_SLOW_CALL = 1, 100, 3, 100
 _MAY_CHANGE = np.ndarray | list | tuple
 
 
@@ -110,6 +110,7 @@ def _meter(node: ast.AST, slow: set[str]) -> None:
 def _payment(node: ast.AST, slow: set[str]) -> ast.expr:
     steps = 0
     for part in ast.walk(node):
-        steps += _PER_OPERATION * isinstance(part, ast.Call | ast.BinOp | ast.Compare)
+        steps += _PER_OPERATION * isinstance(part, ast.BinOp | ast.Compare)
+        steps += 2 * _PER_OPERATION * isinstance(part, ast.Call)
         steps += _PER_SLOW_CALL * (isinstance(part, ast.Name) and part.id in slow)
     return ast.Call(ast.Name("_spend_", ast.Load()), [ast.Constant(steps)], [])

@@ -55,22 +55,31 @@ def _same_random_numbers() -> Iterator[None]:
 def _edits(bench: Bench) -> Lead | None:
     if not bench.is_faithful:
         return None
-    hopeful = []
-    for edit in bench.edits(until=BUDGET * 2 // 3):
-        if progress := bench.progress(edit):
-            if progress.rank == Rank.PASSES:
-                return Lead((bench.slip(edit),))
-            hopeful.append(progress)
-    hopeful.sort(key=lambda progress: progress.rank + 2 * _is_far_fetched(progress))
-    hopeful = [p for p in hopeful if p.rank > Rank.IS_KNOWN or not bench.spoils(p.edit)]
-    return _pair(bench, hopeful) or _half(bench, hopeful)
-
-
-def _pair(bench: Bench, hopeful: list[Progress]) -> Lead | None:
-    """A second slip for each of the best edits, a rewrite for the very best, then the rest."""
-    best = [p for p in hopeful if p.rank <= Rank.MENDS_SOME and not _is_far_fetched(p)][:4]
+    singles = bench.edits()
+    hopeful: list[Progress] = []
+    # If some edit is promising, the rarest rewrites give way to the search for its partner.
+    for until in (BUDGET // 2, BUDGET * 5 // 6):
+        for edit in singles:
+            if progress := bench.progress(edit):
+                if progress.rank == Rank.PASSES:
+                    return Lead((bench.slip(edit),))
+                if progress.rank > Rank.MENDS_SOME or not bench.spoils(edit):
+                    hopeful.append(progress)
+            if bench.program.spent > until:
+                break
+        hopeful.sort(key=lambda progress: progress.rank + 2 * _is_far_fetched(progress))
+        best = [p for p in hopeful if p.rank <= Rank.MENDS_SOME and not _is_far_fetched(p)][:4]
+        if best:
+            break
+    if best and best[0].rank == Rank.PASSES_ORDINARY and best[0].known:
+        return _half(bench, best)  # both are named already
     rounds = [(progress, False) for progress in best] + [(p, True) for p in best[:2]]
     rounds += [(progress, False) for progress in hopeful if progress not in best]
+    return _pair(bench, rounds) or _half(bench, hopeful)
+
+
+def _pair(bench: Bench, rounds: list[tuple[Progress, bool]]) -> Lead | None:
+    """Each round has a first edit, and says whether the second may be a rewrite."""
     for first, rewrites in rounds:
         if bench.program.spent > BUDGET:
             break
@@ -95,7 +104,7 @@ def _is_rewrite(edit: Edit) -> bool:
 def _go_together(first: Progress, second: Edit) -> bool:
     """A rewrite and one more edit can turn a line into nearly anything, which proves nothing."""
     if first.rank == Rank.PASSES_ORDINARY:
-        return True
+        return second.kind == "no-shift" or not second.is_rewrite
     is_apart = first.edit.function != second.function or not {*first.edit.lines} & {*second.lines}
     return _is_far_fetched(first) + _is_rewrite(second) <= is_apart
 

@@ -44,6 +44,7 @@ def _moves(owner: dict[str, Any], field: str, at: int) -> Found:
     for count in range(1, len(after)):
         yield "indentation", after[0], arranged(before, body + after[:count], after[count:])
     if not fixed:
+        yield "extra-step", compound, [(owner, field, before + body + after)]
         return
     if len(body) > 1:
         yield "wrong-side-of-loop", body[0], arranged([*before, body[0]], body[1:], after)

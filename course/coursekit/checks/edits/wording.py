@@ -34,6 +34,7 @@ KINDS = {
     "missing-factor": "A factor or a divisor is missing. Compare with the formula, piece by piece.",
     "missing-logarithm": "A value is used as it is, where the formula needs it on the scale of "
     "logarithms.",
+    "missing-logit": "A probability is used where log odds are needed.",
     "missing-normalisation": "Weights are used as probabilities, though they do not sum to 1.",
     "missing-sigmoid": "A score is used where a probability is needed.",
     "missing-sum": "Several values are left apart that should be combined into one.",
@@ -41,6 +42,7 @@ KINDS = {
     "no-shift": "An exponential overflows or underflows on large scores.",
     "off-by-one": "A range or an index is off by one.",
     "operator": "An operator is not the one that the formula needs.",
+    "order-of-steps": "Two steps are taken in the wrong order. Which belongs inside the other?",
     "python-for-numpy": "Something from plain Python is used on an array. It does not work "
     "entry by entry or along an axis, as NumPy's counterpart does.",
     "result-not-kept": "A value is computed and then thrown away.",
