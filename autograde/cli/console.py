@@ -100,7 +100,7 @@ def show_batch(batch: "Batch") -> None:
         if result.status != Status.GRADED:
             say(f"  {student}: {result.status}. {result.cause}")
     doubtful = [s for s, r in batch.results.items() if any(x.doubtful for x in r.notes)]
-    _list("In doubt, and flagged in formgrader", sorted(doubtful))
+    _list("Flagged, for reasons that `mlcourse report` gives", sorted(doubtful))
     _list(
         "Warning: the model answers fail these tests here. Do they need the network, another "
         "program, or a file outside the assignment's folder?",
@@ -159,4 +159,5 @@ def show_report(report: "Report") -> None:
     _list("Without a score", [f"{one.student.id} ({one.status})" for one in report.failed])
     _list("Flagged", [one.student.id for one in report.doubtful])
     _list("Late", [one.student.id for one in report.late])
+    _list("Alike, as the page shows", [" & ".join(students) for students in report.alike])
     _list("Not submitted", [one.student.id for one in report.missing])

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from autograde.alike.find import Alike, find_alike
 from autograde.course.directory import Course
 from autograde.files import write_whole
 from autograde.lms.standings import ClassStanding, class_standings
@@ -37,6 +38,7 @@ class Report:
     assignment: str
     exercises: dict[str, Heading]
     everyone: list[ClassStanding]
+    alike: Alike
 
     @property
     def most(self) -> float:
@@ -110,7 +112,11 @@ class Report:
     def as_json(self) -> dict[str, Any]:
         students = {one.student.id: _student_json(one) for one in self.everyone}
         about = {"format": FORMAT, "assignment": self.assignment, "max_score": self.most}
-        return about | {"students": students}
+        alike = [
+            {"students": list(ids), "evidence": " ".join(one.evidence for one in found)}
+            for ids, found in self.alike.items()
+        ]
+        return about | {"students": students, "alike": alike}
 
 
 def _student_json(one: ClassStanding) -> dict[str, Any]:
@@ -137,7 +143,10 @@ def _student_json(one: ClassStanding) -> dict[str, Any]:
 
 
 def make_report(course: Course, assignment: str) -> Report:
-    return Report(assignment, headings(course, assignment), class_standings(course, assignment))
+    everyone = class_standings(course, assignment)
+    graded = {one.holder: one for one in everyone if one.score is not None}
+    alike = find_alike(course, assignment, graded)
+    return Report(assignment, headings(course, assignment), everyone, alike)
 
 
 def write_report(course: Course, report: Report) -> Path:

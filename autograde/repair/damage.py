@@ -41,7 +41,8 @@ def _damage_to(slot: Slot, copies: list[Cell]) -> Iterator[Note]:
         yield Note(f"`{name}` was missing, and was restored.")
     if copies and all(cell.kind != kind for cell in copies):
         yield Note(f"`{name}` was turned back into a {kind} cell.")
-    if changed and slot.is_locked:
+    # A statement may differ only because the master has been corrected since.
+    if changed and slot.is_locked and slot.is_code:
         yield Note(f"`{name}` was not as released, and was restored.")
     if len(changed) > 1 and slot.is_answer and slot.is_graded:
         yield Note(f"`{name}` has several versions; all are shown.", doubtful=True)
