@@ -33,6 +33,7 @@ lessons: $(READY)
 benchmark: $(READY)
 	$(BIN)python benchmarks/numerics.py
 	$(BIN)python benchmarks/grading.py
+	$(BIN)python benchmarks/alike.py
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:

@@ -107,6 +107,7 @@ def at_scale(folder: Path, hundred: Usage) -> None:
         ("Grade", 100, hundred),
         ("Grade", 1000, measure(large, "mlcourse grade ps1")),
         ("Grade again, with nothing changed,", 1000, measure(large, "mlcourse grade ps1")),
+        ("Write the report, alike work included, on", 1000, measure(large, "mlcourse report ps1")),
         ("Write feedback on", 1000, measure(large, "mlcourse feedback ps1")),
     ):
         print(

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from coursekit.checks.login import STUDENT
-
 from autograde.alike import code, numbers, prose
 from autograde.alike.work import Likeness, Work
 from autograde.course.directory import Course
 from autograde.grading.standing import Standing
 from autograde.pages.defuse import as_words
+from coursekit.checks.login import STUDENT
 
 Alike = dict[tuple[str, ...], list[Likeness]]  # by the students that they name
 

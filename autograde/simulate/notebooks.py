@@ -12,6 +12,7 @@ from autograde.course.directory import Course
 from autograde.course.variants import read_variants
 from autograde.declare import Varied
 from autograde.simulate.answers import mistaken_answer, right_answer
+from autograde.simulate.headlines import INDEPENDENT, QUESTION
 from coursekit.checks.login import STUDENT, as_login, variant_of
 
 Notebook = dict[str, Any]
@@ -66,7 +67,7 @@ def simulated_notebook(course: Course, assignment: str, number: int) -> Notebook
         exercise = exercises.get(name)
         if number == 2 or rng.random() < (1 - skill) / 4:
             continue
-        answers[name] = model
+        answers[name] = INDEPENDENT[-number % len(INDEPENDENT)] if name == QUESTION else model
         if exercise and rng.random() > skill:
             # A catalogue lists its commonest mistakes first.
             weights = [1 / rank**2 for rank in range(1, len(exercise.mistakes) + 1)]

@@ -1,8 +1,8 @@
 import pytest
-from autograde.gradebook.own_numbers import OwnNumbers
 
 from autograde.alike.find import compare
 from autograde.alike.work import Work
+from autograde.gradebook.own_numbers import OwnNumbers
 from autograde.simulate.headlines import INDEPENDENT, REWORDED
 
 SIGMOID = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
