@@ -17,10 +17,7 @@ from PIL import Image
 # JupyterLab saves a widget's id and not its picture, so a lesson that is reopened would show an
 # error where each widget was. A hidden picture follows the widget, and this style swaps the two
 # while the widget's box holds nothing but text.
-_DEAD = (
-    '.jp-OutputArea-child:has([data-mime-type="application/vnd.jupyter.widget-view+json"]'
-    ":not(:has(*)))"
-)
+_DEAD = ".jp-OutputArea-child:has(> .jupyter-widgets):not(:has(> .jupyter-widgets > *))"
 _UNDERSTUDY = f"""<style>
 {_DEAD}:has(+ * .coursekit-still) {{ display: none }}
 {_DEAD} + * .coursekit-still {{ display: block !important }}
