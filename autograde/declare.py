@@ -201,15 +201,33 @@ class NumberExercise:
 class DerivationExercise:
     id: str
     lesson: int
-    start: str | sp.Expr  # a line is text in the notation of `derive`, or SymPy
+    start: Any  # a line is text in the notation of `derive`, or SymPy
     ranges: Mapping[Any, tuple[float, float]]  # by each symbol, or its name
     names: Sequence[str | Named] = ()  # quantities that the lines may use: "p := sigma(z)"
     stages: Sequence[Form] = ()  # what lines on the way must reach, in order
     form: Form  # of the last line
-    result: str | sp.Expr | None = None  # a right last line, which only stages need
+    result: Any = None  # a right last line, which only stages need
     mistakes: Sequence[Mistake]
+    givens: Givens | None = None  # with these, each line is a function of them
+    working: Sequence[Any] = ()  # lines that lead to the result, to be tried in every variant
+
+    def variant(self, values: Values | None = None) -> "DerivationExercise":
+        """The plain exercise that has these givens, or else the master's."""
+        if self.givens is None:
+            return self
+        g = self.givens.named(values or self.givens.master)
+        return replace(
+            self,
+            start=self.start(g),
+            result=self.result and self.result(g),
+            working=[line(g) for line in self.working],
+            mistakes=_mistakes_for(self.mistakes, g, lambda line: line),
+            givens=None,
+        )
 
     def freeze(self, secret: str | None = None) -> DerivationCheck:
+        if self.givens:
+            return self.variant().freeze(secret)
         points = {}
         for symbol, (low, high) in self.ranges.items():
             values = _generator(self.id, str(symbol)).uniform(low, high, VISIBLE_POINTS).round(2)
@@ -262,7 +280,7 @@ class DerivationExercise:
 
 
 Exercise = FunctionExercise | NumberExercise | DerivationExercise
-Varied = NumberExercise  # those that can have givens
+Varied = NumberExercise | DerivationExercise  # those that can have givens
 
 
 def _mistakes_for(

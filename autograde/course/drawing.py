@@ -3,11 +3,11 @@
 import itertools
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from autograde.declare import Values, Varied
+from autograde.declare import DerivationExercise, Values, Varied
 
 VARIANTS = 64  # besides the master's
 MOST_ALIKE = 3  # variants that one answer may fit, which is under one in twenty
@@ -25,6 +25,9 @@ class Answers:
 
     @classmethod
     def of(cls, variant: Varied) -> "Answers":
+        if isinstance(variant, DerivationExercise):
+            check = replace(variant, stages=()).freeze()
+            return cls(check.start, [(id, values) for id, _, values in check.catalogue], 1e-6)
         wrong = [(m.id, np.array(f(), float)) for m in variant.mistakes for f in m.answers]
         return cls(np.array(variant.reference(), float), wrong, 2.1 * 10.0**-variant.places)
 

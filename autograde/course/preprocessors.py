@@ -17,7 +17,12 @@ from autograde.course.declarations import declarations
 from autograde.course.directory import Course
 from autograde.course.edition import STAMP, stamp, variant_files
 from autograde.course.secret import ensure_secret, read_secret
-from autograde.course.variants import course_check, ensure_variants, require_login_cell
+from autograde.course.variants import (
+    course_check,
+    ensure_variants,
+    freeze_ahead,
+    require_login_cell,
+)
 from autograde.course.wording import filled_master
 from autograde.gradebook.cells import admit_cells
 from coursekit.checks import frozen
@@ -59,6 +64,7 @@ class FreezeChecks(CourseStep):
         # Those of the assignment's other notebooks too, since they are part of its edition.
         for varied in variant_files(course, resources["nbgrader"]["assignment"]):
             ensure_variants(declared, varied, read_secret(course.root), folder)
+            freeze_ahead(declared, varied, folder, read_secret(course.root))
         checks = []
         for cell in nb.cells:
             if name := checked_exercise(cell):

@@ -4,6 +4,7 @@ They are kept so that nothing which happens later, to a declaration, the secret 
 them under a student. docs/own-numbers.md gives the format.
 """
 
+import contextlib
 import json
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,17 +13,18 @@ from pathlib import Path
 import numpy as np
 from nbformat import NotebookNode
 
+from autograde import __version__
 from autograde.course.cells import checked_exercise, checked_exercises, is_login_cell
 from autograde.course.declarations import Declarations
 from autograde.course.directory import VARIANTS_FOLDER as FOLDER
 from autograde.course.drawing import VARIANTS, draw_variants
-from autograde.declare import Givens, Values
+from autograde.declare import Givens, NumberExercise, Values
 from autograde.errors import UserError
-from autograde.files import write_whole
+from autograde.files import content_digest, short_digest, write_whole
 from coursekit.checks.frozen import Check
 from coursekit.checks.login import MASTER_LOGIN, MASTER_VARIANT, STUDENT
 from coursekit.checks.number_check import Sealed, seal
-from coursekit.checks.varied_check import Variant, VariedCheck
+from coursekit.checks.varied_check import Packed, Variant, VariedCheck
 
 FORMAT = 1
 
@@ -84,8 +86,21 @@ def course_check(declared: Declarations, name: str, folder: Path, secret: str | 
     if not declared.varied(name):
         return declared.freeze(name, secret)
     variants = Variants(declared, name, read_variants(declared, name, folder), secret)
+    if secret is not None:
+        variants.recall(_cache_of(folder, name))
     variants[MASTER_VARIANT]  # a fault in the declaration shows now, and not for one student
     return VariedCheck(name, variants)
+
+
+def freeze_ahead(declared: Declarations, name: str, folder: Path, secret: str) -> None:
+    """Spare every grading run the second or so that an exercise's variants take to freeze."""
+    variants = Variants(declared, name, read_variants(declared, name, folder), secret)
+    if not variants.recall(path := _cache_of(folder, name)):
+        write_whole(path, json.dumps([variants.key, Packed.of(variants).data]).encode())
+
+
+def _cache_of(folder: Path, name: str) -> Path:
+    return folder / ".frozen" / f"{name}.json"
 
 
 def master_check(declared: Declarations, name: str, secret: str) -> VariedCheck:
@@ -104,11 +119,29 @@ class Variants(Sequence[Variant]):
         self._declared, self._secret = declared, secret
         self.exercise, self.drawn = declared.require_varied(name), drawn
         self._frozen: dict[int, Variant] = {}
+        self._recalled: Packed | None = None
+
+    @property
+    def key(self) -> str:
+        """Of all that the frozen checks depend on."""
+        files = sorted(map(content_digest, self._declared.files_behind([self.exercise.id])))
+        drawn = repr(self.drawn)
+        return short_digest([FORMAT, __version__, self._secret, files, drawn])
+
+    def recall(self, cache: Path) -> bool:
+        """Take the checks from a cache, if it is whole and up to date."""
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            key, data = json.loads(cache.read_bytes())
+            if key == self.key and len(packed := Packed(data)) == len(self):
+                self._recalled = packed
+        return self._recalled is not None
 
     def __len__(self) -> int:
         return len(self.drawn)
 
     def __getitem__(self, number: int) -> Variant:  # type: ignore[override]
+        if number not in self._frozen and self._recalled:
+            self._frozen[number] = self._recalled[number]
         if number not in self._frozen:
             values, exercise = self.drawn[number], self.exercise
             assert exercise.givens
@@ -123,6 +156,8 @@ class Variants(Sequence[Variant]):
 
     @cached_property
     def _answers(self) -> list[Sealed]:
+        if not isinstance(self.exercise, NumberExercise):
+            return []
         with self._declared.explaining(self.exercise.id):
             answers = (self.exercise.reference(Givens.named(values)) for values in self.drawn)
             return [seal(np.array(answer, float), self.exercise.places) for answer in answers]

@@ -14,9 +14,10 @@ _FORMS = {
 
 
 def as_in_version_1(exercise: Exercise) -> Exercise:
+    """Everyone had the master's numbers."""
     if isinstance(exercise, DerivationExercise):  # its statements asked only for the last line
-        return replace(exercise, stages=(), form=_FORMS.get(exercise.id, exercise.form))
-    if isinstance(exercise, NumberExercise):  # everyone had the master's numbers
+        return replace(exercise.variant(), stages=(), form=_FORMS.get(exercise.id, exercise.form))
+    if isinstance(exercise, NumberExercise):
         places = 2 if exercise.id == "digits_result" else exercise.places
         return replace(exercise.variant(), places=places)
     return exercise

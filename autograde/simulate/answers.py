@@ -17,6 +17,8 @@ from coursekit.notation import unfold
 
 def right_answer(variant: Varied) -> str:
     """Code that answers one variant, for which the model answer does not do."""
+    if isinstance(variant, DerivationExercise):
+        return _derivation(variant, *variant.working, variant.result)
     return f"{variant.id} = {np.round(variant.reference(), variant.places + 1).tolist()}"
 
 
@@ -29,12 +31,14 @@ def mistaken_answer(exercise: Exercise, mistake: Mistake) -> str:
     return "\n\n".join(dict.fromkeys(_definitions(mistake.answer, exercise.id)))
 
 
-def _derivation(exercise: DerivationExercise, last: Any) -> str:
-    if isinstance(exercise.start, str) and isinstance(last, str):
-        return f'{exercise.id} = """\n    {exercise.start}\n    = {last}    # by algebra\n"""'
-    start, last = (sp.srepr(unfold(exercise.expression(x))) for x in (exercise.start, last))
-    steps = f'[sp.sympify({start!r}), (sp.sympify({last!r}), "by algebra")]'
-    return f"import sympy as sp\n\n{exercise.id} = {steps}"
+def _derivation(exercise: DerivationExercise, *steps: Any) -> str:
+    lines = (exercise.start, *steps)
+    if all(isinstance(line, str) for line in lines):
+        text = "".join(f"    = {step}    # by algebra\n" for step in steps)
+        return f'{exercise.id} = """\n    {exercise.start}\n{text}"""'
+    start, *rest = (f"sp.sympify({sp.srepr(unfold(exercise.expression(x)))!r})" for x in lines)
+    listed = ", ".join([start, *(f'({step}, "by algebra")' for step in rest)])
+    return f"import sympy as sp\n\n{exercise.id} = [{listed}]"
 
 
 def _definitions(function: FunctionType, name: str) -> list[str]:

@@ -19,10 +19,24 @@ from autograde.declare import (
 )
 from autograde.exercises.common import MANY_STEPS, Array, distributions, scores, shares
 
+
+def _cz(g: Any) -> str:
+    return "z" if g.c == 1 else f"{g.c:g}z"
+
+
+def _opposed(g: Any) -> str:
+    return f"e^({_cz(g)}/T) / (e^(-{_cz(g)}/T) + e^({_cz(g)}/T))"
+
+
 opposite_steps = DerivationExercise(
     id="opposite_steps",
     lesson=4,
-    start="e^(z/T) / (e^(-z/T) + e^(z/T))",
+    givens=Givens(
+        master={"c": 1},
+        draw=lambda rng: {"c": rng.integers(6, 81) / 20},
+        show=lambda g: f"The scores are $-{_cz(g)}$ and ${_cz(g)}$: start from `{_opposed(g)}`.",
+    ),
+    start=_opposed,
     ranges={"z": (-2, 2), "T": (0.6, 3)},
     stages=[
         Form(
@@ -32,19 +46,24 @@ opposite_steps = DerivationExercise(
         )
     ],
     form=Form("written with σ once, and no other function", ("sigma", "z", "T"), {"sigma": 1}),
-    result="sigma(2z/T)",
+    working=[lambda g: f"1 / (1 + e^(-{2 * g.c:g}z/T))"],
+    result=lambda g: f"sigma({2 * g.c:g}z/T)",
     mistakes=[
         Mistake(
             "one-score-for-difference",
-            "sigma(z/T)",
+            lambda g: f"sigma({_cz(g)}/T)",
             "That would be right if class 0's score were zero. What is the lead of class 1 here?",
         ),
         Mistake(
             "other-class",
-            "sigma(-2z/T)",
+            lambda g: f"sigma(-{2 * g.c:g}z/T)",
             "This is the probability of class 0. The difference is the wrong way round.",
         ),
-        Mistake("temperature-lost", "sigma(2z)", "T is in the exponents, so it does not cancel."),
+        Mistake(
+            "temperature-lost",
+            lambda g: f"sigma({2 * g.c:g}z)",
+            "T is in the exponents, so it does not cancel.",
+        ),
     ],
 )
 

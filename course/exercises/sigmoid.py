@@ -1,6 +1,7 @@
 """Exercises on lesson 1."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -11,6 +12,7 @@ from autograde.declare import (
     Drawing,
     Form,
     FunctionExercise,
+    Givens,
     Group,
     Inputs,
     Mistake,
@@ -292,35 +294,68 @@ predict_probability = FunctionExercise(
 
 ONE_SIGMOID = Form("written with σ once, and no other function", ("sigma", "z"), {"sigma": 1})
 
+
+def _by(factor: int) -> str:
+    return "" if factor == 1 else str(factor)
+
+
+def _tanh(g: Any) -> str:
+    return f"{_by(g.a)} tanh({_by(g.k)}z)".strip()
+
+
 tanh_steps = DerivationExercise(
     id="tanh_steps",
     lesson=1,
-    start="tanh(z)",
+    givens=Givens(
+        master={"a": 1, "k": 1},
+        draw=lambda rng: {"a": rng.integers(2, 26), "k": rng.integers(2, 5)},
+        show=lambda g: rf"Start from ${_by(g.a)}\tanh({_by(g.k)}z)$, typed as `{_tanh(g)}`.",
+    ),
+    start=_tanh,
     ranges={"z": (-3, 3)},
     stages=[Form("written with exponentials, and with no tanh", ("z", "exp", "cosh", "sigma"))],
     form=ONE_SIGMOID,
-    result="2 sigma(2z) - 1",
+    working=[lambda g: f"{g.a} (1 - e^(-{2 * g.k}z)) / (1 + e^(-{2 * g.k}z))"],
+    result=lambda g: f"{2 * g.a} sigma({2 * g.k}z) - {g.a}",
     mistakes=[
         Mistake(
             "score-not-doubled",
-            "2 sigma(z) - 1",
+            lambda g: f"{2 * g.a} sigma({g.k}z) - {g.a}",
             "The range is right, but the slope at 0 is not. Look again at the exponents.",
         ),
         Mistake(
             "range-not-stretched",
-            "sigma(2z)",
+            lambda g: f"{g.a} sigma({2 * g.k}z)",
             "A sigmoid runs from 0 to 1, and tanh from −1 to 1. A term of the numerator is lost.",
         ),
         Mistake(
-            "not-shifted", "2 sigma(2z)", "The height is right, but tanh(0) is 0 and this is not."
+            "not-shifted",
+            lambda g: f"{2 * g.a} sigma({2 * g.k}z)",
+            "The height is right, but tanh(0) is 0 and this is not.",
         ),
     ],
 )
 
+
+def _u(g: Any) -> str:
+    """The score inside the softplus."""
+    shift = f" {'+' if g.b > 0 else '-'} {abs(g.b)}" if g.b else ""
+    return f"{'' if g.k == 1 else g.k}z{shift}"
+
+
+def _softplus(g: Any) -> str:
+    return f"diff(log(1 + e^({_u(g)})), z)"
+
+
 softplus_steps = DerivationExercise(
     id="softplus_steps",
     lesson=1,
-    start="diff(log(1 + e^z), z)",
+    givens=Givens(
+        master={"k": 1, "b": 0},
+        draw=lambda rng: {"k": rng.integers(2, 8), "b": rng.choice([-1, 1]) * rng.integers(1, 7)},
+        show=lambda g: rf"Differentiate $\log(1 + e^{{{_u(g)}}})$: start from `{_softplus(g)}`.",
+    ),
+    start=_softplus,
     ranges={"z": (-3, 3)},
     stages=[
         Form(
@@ -329,17 +364,24 @@ softplus_steps = DerivationExercise(
         )
     ],
     form=ONE_SIGMOID,
-    result="sigma(z)",
+    working=[lambda g: f"{g.k} e^({_u(g)}) / (1 + e^({_u(g)}))"],
+    result=lambda g: f"{g.k} sigma({_u(g)})",
     mistakes=[
         Mistake(
             "chain-rule-missing",
-            "sigma(-z)",
-            "This equals 1/(1 + eᶻ), which falls as z grows. Either the chain rule's inner "
+            lambda g: f"sigma(-({_u(g)}))",
+            "This falls as z grows, and the slope rises. Either the chain rule's inner "
             "derivative is missing, or a sign was lost in naming the sigmoid.",
+            also=[lambda g: f"{g.k} sigma(-({_u(g)}))"],
+        ),
+        Mistake(
+            "coefficient-lost",
+            lambda g: f"sigma({_u(g)})" if g.k != 1 else None,
+            "The exponent has a slope of its own, and the chain rule makes that a factor.",
         ),
         Mistake(
             "differentiated-twice",
-            "sigma(z) (1 - sigma(z))",
+            lambda g: f"{g.k**2} sigma({_u(g)}) (1 - sigma({_u(g)}))",
             "This is the slope of the sigmoid. You have differentiated once too often.",
         ),
     ],

@@ -14,7 +14,9 @@ from tests.classroom import DECLARED
 from tests.exercises.conftest import frozen, masters
 from tests.exercises.routes import RESPELLINGS, ROUTES
 
-DERIVATIONS = [e for e in DECLARED.exercises.values() if isinstance(e, DerivationExercise)]
+DERIVATIONS = [
+    e.variant() for e in DECLARED.exercises.values() if isinstance(e, DerivationExercise)
+]
 each = pytest.mark.parametrize("exercise", DERIVATIONS, ids=lambda exercise: exercise.id)
 
 PADDINGS = [
@@ -27,6 +29,7 @@ PADDINGS = [
 
 def judged(exercise, steps, secret="one"):
     stub = masters()[exercise.id][0].split('"""')[1].partition("###")[0]
+    stub += exercise.start * bool(DECLARED.varied(exercise.id))
     text = stub + "".join(f"\n= {step}  # a reason" for step in steps)
     return run(frozen(exercise.id, secret), {exercise.id: text})
 
@@ -96,13 +99,13 @@ def masters_holding(name):
 
 
 def test_a_known_slip_that_is_carried_on_earns_half_of_its_stage():
-    verdict = judged(DECLARED.exercises["softplus_steps"], ["1/(1 + e^z)", "sigma(-z)"])
+    verdict = judged(DECLARED.exercises["softplus_steps"].variant(), ["1/(1 + e^z)", "sigma(-z)"])
     assert (verdict.share, verdict.mistake) == (0.25, "chain-rule-missing")
 
 
 def test_an_unreadable_line_is_named_and_costs_what_a_false_one_does():
     steps = ["e^z/(1 + e^z)", "np.exp(z)", "sigma(z)"]
-    verdict = judged(DECLARED.exercises["softplus_steps"], steps)
+    verdict = judged(DECLARED.exercises["softplus_steps"].variant(), steps)
     assert (verdict.share, verdict.problem[:22]) == (0.75, "Line 3, at `np.exp(z)`")
 
 

@@ -82,7 +82,7 @@ def test_a_missing_login_is_flagged_and_the_gradebooks_id_is_tried(graded):
     for student in ("forgot", "unquoted"):
         assert {lost(results[student])[name] for name in NUMBERS} == {"no-login"}
         assert "There is no login" in flags(results[student])
-    assert re.search("`forgot`, `odds_ratio`, `mass_at_90`.* would be", flags(results["forgot"]))
+    assert re.search("`forgot`, `odds_ratio`, `mass_at_90` would be", flags(results["forgot"]))
     assert "would be right" not in flags(results["unquoted"])
     with room.course.gradebook() as gradebook:
         assert gradebook.find_submission_notebook("ps1", "ps1", "forgot").flagged

@@ -20,6 +20,7 @@ from autograde.course.secret import ensure_secret
 from autograde.course.verify import verify
 from autograde.declare import NumberExercise
 from autograde.errors import UserError
+from autograde.grading.assignment import graded_check
 from coursekit.checks import frozen
 from coursekit.checks.login import as_login, variant_of
 from coursekit.checks.notebook import run
@@ -109,6 +110,40 @@ def test_what_a_student_works_out_from_their_givens_passes_and_seldom_for_anothe
         assert len(fits) <= (3 if number else 1)
 
 
+def _softplus_routes(start):
+    u = re.search(r"e\^\((.*?)\)", start)[1]
+    k = u.partition("z")[0] or 1
+    yield f"diff(1 + e^({u}), z) / (1 + e^({u}))", f"{k} sigma({u})"
+    yield f"{k} / (1 + e^-({u}))", f"{k} - {k} sigma(-({u}))"
+
+
+def _tanh_routes(start):
+    a, u = re.fullmatch(r"(\d*) ?tanh\((.*)\)", start).groups()
+    yield f"{a} (e^({u}) - e^(-{u})) / (e^({u}) + e^(-{u}))", f"{a} (2 sigma(2 * {u}) - 1)"
+    yield f"{a} (1 - 2 / (e^(2 * {u}) + 1))", f"{a} (1 - 2 sigma(-2 * {u}))"
+
+
+def _opposite_routes(start):
+    u = re.search(r"e\^\((.*?)\)", start)[1]
+    yield f"e^(2 * {u}) / (1 + e^(2 * {u}))", f"sigma(2 * {u})"
+    yield f"1 / (e^(-{u}) / e^({u}) + 1)", f"1 - sigma(-2 * {u})"
+
+
+@pytest.mark.parametrize("routes", [_softplus_routes, _tanh_routes, _opposite_routes])
+def test_a_derivation_from_ones_own_start_passes_and_anothers_earns_nothing(released, routes):
+    name = routes.__name__[1:].replace("routes", "steps")
+    variants = list(released[name].variants)
+
+    def share(variant, *lines):
+        return run(variant.check, {name: " # why\n= ".join(lines) + " # why"}).share
+
+    for variant, other in zip(variants, [*variants[1:], variants[0]], strict=True):
+        start = re.search("`(.*)`", variant.givens)[1]
+        for middle, last in routes(start):
+            assert share(variant, start, middle, last) == 1, (start, middle)
+        assert share(variant, start, last) == share(other, start, middle, last) == 0
+
+
 def test_a_released_assignment_is_under_a_megabyte_and_asks_for_a_login(room):
     for folder in (room.root / "release").iterdir():
         assert sum(path.stat().st_size for path in folder.iterdir()) < 1_000_000
@@ -179,6 +214,16 @@ def test_lost_variants_are_drawn_again_only_by_release_and_that_is_a_new_edition
     release(room.course, "ps1")
     assert givens(room)[1:] != before[1:]
     assert current_edition(room.course, "ps1") not in (None, first)
+
+
+def test_checks_that_were_frozen_ahead_are_not_used_once_the_declaration_changes(room):
+    def passes(answer):
+        namespace = {"student": "(master)", "odds_ratio": answer}
+        return run(graded_check(room.course, "odds_ratio"), namespace).passed
+
+    assert not passes(1.36)
+    edit(room, "places=3", "places=2")
+    assert passes(1.36)
 
 
 def test_renaming_a_given_after_release_is_refused(room):

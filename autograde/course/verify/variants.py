@@ -1,12 +1,13 @@
 """Every student's numbers are sound, and no answer fits those of many."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
 from autograde.course.drawing import Answers
 from autograde.course.variants import Variants
-from autograde.declare import Exercise
+from autograde.declare import Exercise, NumberExercise, Varied
 from coursekit.checks.frozen import Check
 from coursekit.checks.login import MASTER_VARIANT
 from coursekit.checks.notebook import run
@@ -23,6 +24,7 @@ def faults_in_variants(variants: Variants, faults_in_mistakes: MistakeTest) -> I
     plain = [variants.exercise.variant(values) for values in variants.drawn]
     for number, exercise in enumerate(plain):
         causes = list(_faults_in_givens(variants, number))
+        causes += _faults_in_answer(exercise, variants[number].check)
         if number != MASTER_VARIANT:  # whose mistakes are tried like any exercise's
             causes += faults_in_mistakes(exercise, {"hidden": variants[number].check})
         for cause in causes:
@@ -42,11 +44,18 @@ def faults_in_variants(variants: Variants, faults_in_mistakes: MistakeTest) -> I
     elif fits[MASTER_VARIANT]:
         yield f"the model answer can pass in variant {fits[MASTER_VARIANT][0]}."
     yield from _faults_in_texts(variants, answers)
-    for number, (exercise, one) in enumerate(zip(plain, answers, strict=True)):
-        rounded = np.round(one.right, exercise.places)
-        if not run(variants[number].check, {exercise.id: rounded}).passed:
-            yield f"in variant {number}, the reference's own answer does not pass."
-            break
+
+
+def _faults_in_answer(exercise: Varied, check: Check) -> Iterator[str]:
+    if isinstance(exercise, NumberExercise):
+        answer: Any = np.round(exercise.reference(), exercise.places)
+    elif exercise.result is None or (exercise.stages and not exercise.working):
+        return
+    else:
+        lines = map(exercise.expression, (exercise.start, *exercise.working, exercise.result))
+        answer = [next(lines), *((line, "by algebra") for line in lines)]
+    if not run(check, {exercise.id: answer}).passed:
+        yield "the declaration's own answer does not earn full marks."
 
 
 def _faults_in_givens(variants: Variants, number: int) -> Iterator[str]:

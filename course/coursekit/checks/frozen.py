@@ -9,7 +9,7 @@ from coursekit.checks.derivation_check import DerivationCheck
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.number_check import NumberCheck
 from coursekit.checks.records import Loan, StandIn, decode, encode
-from coursekit.checks.varied_check import VariedCheck
+from coursekit.checks.varied_check import Packed, VariedCheck
 
 Check = FunctionCheck | NumberCheck | DerivationCheck | VariedCheck
 
@@ -19,7 +19,14 @@ SUFFIX = ".checks.json"
 
 def dump(checks: Iterable[tuple[Check, float]]) -> bytes:
     """The file's contents, from each check and its points."""
-    return json.dumps({"format": FORMAT, "checks": encode(list(checks))}).encode()
+    packed = [(_packed(check), points) for check, points in checks]
+    return json.dumps({"format": FORMAT, "checks": encode(packed)}).encode()
+
+
+def _packed(check: Check) -> Check:
+    if isinstance(check, VariedCheck):
+        return VariedCheck(check.name, Packed.of(check.variants))
+    return check
 
 
 def load(folder: Path) -> dict[str, tuple[Check, float]]:
@@ -33,6 +40,8 @@ def load(folder: Path) -> dict[str, tuple[Check, float]]:
             elif contents["format"] != FORMAT:
                 raise ValueError("another format")
             checks |= {check.name: (check, points) for check, points in decode(contents["checks"])}
+            if not all(c.variants for c, _ in checks.values() if isinstance(c, VariedCheck)):
+                raise ValueError("no variants")  # or they raise it themselves, if damaged
         except (ValueError, LookupError, TypeError):
             raise ValueError(
                 f"{path.name} is damaged, or is from a newer version of the course. "

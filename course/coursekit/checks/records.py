@@ -2,7 +2,6 @@
 
 import base64
 import dataclasses
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -30,7 +29,7 @@ def encode(value: Any) -> Any:
         return {"type": type(value).__name__, "fields": fields}
     if isinstance(value, dict):
         return {"type": "dict", "fields": {key: encode(item) for key, item in value.items()}}
-    if isinstance(value, Sequence) and not isinstance(value, str):
+    if isinstance(value, tuple | list):
         return [encode(item) for item in value]
     return value.item() if isinstance(value, np.generic) else value
 

@@ -1,12 +1,17 @@
 """The check of an exercise whose numbers differ from student to student."""
 
+import base64
+import json
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 from coursekit.checks.derivation_check import DerivationCheck
 from coursekit.checks.login import MASTER_VARIANT, PLACEHOLDER, STUDENT, as_login, variant_of
 from coursekit.checks.number_check import NumberCheck
-from coursekit.checks.records import Reply, Request, record
+from coursekit.checks.records import Reply, Request, decode, encode, record
 from coursekit.checks.verdict import Verdict, obstructed
 
 NO_LOGIN = Verdict(
@@ -23,6 +28,32 @@ NO_LOGIN = Verdict(
 class Variant:
     givens: str  # as Markdown. They are never variables, or one expression would serve everyone.
     check: NumberCheck | DerivationCheck
+
+
+@record
+@dataclass(frozen=True)
+class Packed(Sequence[Variant]):
+    """Variants as a file holds them. They have much in common, and only one is needed at a time."""
+
+    data: str
+
+    @classmethod
+    def of(cls, variants: Sequence[Variant]) -> "Packed":
+        text = json.dumps(encode(list(variants)))
+        return cls(base64.b64encode(zlib.compress(text.encode())).decode())
+
+    @cached_property
+    def _encoded(self) -> list[Any]:
+        try:
+            return json.loads(zlib.decompress(base64.b64decode(self.data)))
+        except zlib.error:
+            raise ValueError("the variants are damaged") from None
+
+    def __len__(self) -> int:
+        return len(self._encoded)
+
+    def __getitem__(self, number: int) -> Variant:  # type: ignore[override]
+        return decode(self._encoded[number])
 
 
 @record
