@@ -4,7 +4,7 @@ import hashlib
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -20,7 +20,7 @@ from coursekit.checks.number_check import NumberCheck, seal
 from coursekit.checks.probe import call
 from coursekit.checks.records import Landscape, StandIn
 from coursekit.checks.route import Route
-from coursekit.checks.trees import as_written, evaluate, to_tree
+from coursekit.checks.trees import Tree, as_written, evaluate, to_tree
 from coursekit.notation import Named, unfold
 from coursekit.reader.steps import read_expression
 
@@ -236,10 +236,13 @@ class DerivationExercise:
                 values = np.concatenate([values, hidden])
             points[str(symbol)] = values
 
-        def value(line: Any) -> np.ndarray:
-            return evaluate(to_tree(unfold(self.expression(line)), ()), points)
+        def unfolded(line: Any) -> Tree:
+            return to_tree(unfold(self.expression(line)), ())
 
-        points |= {name: value(quantity) for name, quantity in self._quantities.items()}
+        def value(line: Any) -> np.ndarray:
+            return evaluate(self._tree(line) if isinstance(line, str) else unfolded(line), points)
+
+        points |= {name: evaluate(unfolded(one), points) for name, one in self._quantities.items()}
         catalogue = tuple(
             (mistake.id, mistake.hint, value(answer))
             for mistake in self.mistakes
@@ -258,6 +261,9 @@ class DerivationExercise:
         symbols = [*map(str, self.ranges), *self._quantities]
         return read_expression(line, symbols, self._definitions)
 
+    def _tree(self, line: Any) -> Tree:
+        return _as_written(line, (*map(str, self.ranges), *self._quantities), self._definitions)
+
     @property
     def _quantities(self) -> dict[str, str | Named]:
         labels = (str(name).partition(":=")[0].strip() for name in self.names)
@@ -271,7 +277,7 @@ class DerivationExercise:
     def _route(self, points: dict[str, np.ndarray], value: np.ndarray) -> Route:
         if self.result is None:
             raise ValueError("an exercise with stages needs a `result`: one right last line")
-        start, result = (as_written(self.expression(x), points) for x in (self.start, self.result))
+        start, result = self._tree(self.start), self._tree(self.result)
         if not np.allclose(evaluate(result, points), value):
             raise ValueError("the `result` does not equal the start")
         if fault := self.form.fault(result):
@@ -281,6 +287,13 @@ class DerivationExercise:
 
 Exercise = FunctionExercise | NumberExercise | DerivationExercise
 Varied = NumberExercise | DerivationExercise  # those that can have givens
+
+
+@lru_cache(maxsize=4096)  # each variant is frozen several times, and reading is most of the work
+def _as_written(line: Any, symbols: tuple[str, ...], definitions: tuple[str, ...]) -> Tree:
+    is_text = isinstance(line, str)
+    read = read_expression(line, symbols, definitions) if is_text else sp.sympify(line)
+    return as_written(read, symbols)
 
 
 def _mistakes_for(
