@@ -127,7 +127,7 @@ def _as_answer(exercise: Exercise, answer: Any) -> Any:
     if isinstance(exercise, NumberExercise):
         return answer()
     if isinstance(exercise, DerivationExercise):
-        return [exercise.start, (answer, "by algebra")]
+        return [exercise.expression(exercise.start), (exercise.expression(answer), "by algebra")]
     return answer
 
 
