@@ -123,6 +123,9 @@ class FunctionExercise:
 
     def freeze(self, secret: str | None = None) -> FunctionCheck:
         """The visible cases and, given a course's secret, the hidden ones too."""
+        for name in ("parameters", "allows", "lends"):
+            if isinstance(text := getattr(self, name), str) and len(text) > 1:
+                raise TypeError(f'a tuple of one needs its comma, as in {name}=("{text}",)')
         cases = [
             self._case(group, inputs, hidden=False)
             for group in self.groups
@@ -153,6 +156,11 @@ class FunctionExercise:
                 yield from (self._case(group, x, hidden=True) for x in group.draw(generator))
 
     def _case(self, group: Group, inputs: Inputs, hidden: bool) -> Case:
+        if not hasattr(inputs, "__len__") or len(inputs) != len(self.parameters):
+            example = f"[({', '.join(self.parameters)},)]"
+            raise TypeError(f"the group {group.name!r} must give a list of tuples, like {example}")
+        if np.shape(group.tolerance or self.tolerance) != (2,):
+            raise TypeError("a tolerance is a pair, relative and absolute, such as (1e-9, 1e-12)")
         # As they will be after a trip through JSON, so that every judge sees the same inputs.
         inputs = tuple(x.item() if isinstance(x, np.generic) else x for x in inputs)
         result = self.reference(*inputs)
@@ -184,6 +192,11 @@ class NumberExercise:
         g = self.givens.named(values or self.givens.master)
         mistakes = _mistakes_for(self.mistakes, g, lambda value: lambda: value)
         return replace(self, reference=partial(self.reference, g), mistakes=mistakes, givens=None)
+
+    def __post_init__(self) -> None:
+        answers = [self.reference, *(answer for one in self.mistakes for answer in one.answers)]
+        if not all(map(callable, answers)):
+            raise TypeError("the reference and each mistake must be a function, like lambda: 1.5")
 
     def freeze(self, secret: str | None = None) -> NumberCheck:
         if self.givens:

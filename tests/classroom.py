@@ -14,7 +14,7 @@ import nbformat
 from nbgrader.apps import NbGraderAPI
 from typer.testing import CliRunner
 
-from autograde.cli.commands import app
+from autograde.cli.app import app
 from autograde.course.declarations import stock_declarations
 from autograde.course.directory import open_course
 from autograde.errors import UserError

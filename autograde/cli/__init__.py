@@ -2,7 +2,8 @@
 
 import sys
 
-from autograde.cli.commands import app
+from autograde.cli import course_commands, grading_commands  # noqa: F401 - they add to the app
+from autograde.cli.app import app
 from autograde.errors import UserError
 
 

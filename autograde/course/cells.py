@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -111,6 +111,18 @@ def checked_exercise(cell: NotebookNode) -> str | None:
 
 def checked_exercises(cells: Iterable[NotebookNode]) -> list[str]:
     return list(filter(None, map(checked_exercise, cells)))
+
+
+def require_own_checks(cells: Sequence[NotebookNode], declared: Collection[str]) -> None:
+    """A test cell that was copied and not edited would pay twice for the earlier answer."""
+    checks = {grade_id(cell): checked_exercise(cell) for cell in cells}
+    for test in graded_cells("", cells):
+        unchecked = [id for id in test.answers if id in declared and id not in checks.values()]
+        if unchecked and (name := checks[test.grade_id]) and name not in test.answers:
+            raise UserError(
+                f"The cell {test.grade_id!r} checks {name!r}, but follows the answer to "
+                f"{unchecked[0]!r}, which nothing checks; correct its check."
+            )
 
 
 def without_check(source: str) -> str:

@@ -11,6 +11,7 @@ from autograde.course.cells import (
     checked_exercise,
     checked_exercises,
     is_login_cell,
+    require_own_checks,
     with_check_last,
 )
 from autograde.course.declarations import declarations
@@ -59,6 +60,7 @@ class FreezeChecks(CourseStep):
         if not checked_exercises(nb.cells):
             return
         declared, folder = declarations(course.root), course.variants_folder
+        require_own_checks(nb.cells, declared.exercises)
         require_login_cell(declared, nb.cells)
         ensure_secret(course.root)
         # Those of the assignment's other notebooks too, since they are part of its edition.

@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import tempfile
+import traceback
 
 from nbgrader.coursedir import CourseDirectory
 
@@ -96,5 +97,12 @@ class _Failures(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         error = sys.exception()
-        if not self.cause:
-            self.cause = (str(error or "") or record.getMessage()).partition("\n")[0]
+        if self.cause:
+            return
+        text = (str(error or "") or record.getMessage()).partition("\n")[0]
+        self.cause = text.partition("Cell contents are:")[0].strip()
+        # Nor does it say at which cell, but its steps all have one loop over them.
+        for frame, _ in traceback.walk_tb(error.__traceback__ if error else None):
+            if frame.f_code.co_name == "preprocess" and {"index", "cell"} <= frame.f_locals.keys():
+                number, start = frame.f_locals["index"] + 1, frame.f_locals["cell"].source[:40]
+                self.cause += f" That is cell {number}, which begins {start!r}."

@@ -48,8 +48,7 @@ def statements(cells: Sequence[NotebookNode]) -> dict[int, list[GradedCell]]:
     places = [
         place
         for place, cell in enumerate(cells)
-        if grade_id(cell).endswith(STATEMENT)
-        or {"number", "points"} & set(FIELD.findall(cell.source))
+        if grade_id(cell).endswith(STATEMENT) or "number" in FIELD.findall(cell.source)
     ]
     found = {}
     for place, end in zip(places, [*places[1:], len(cells)], strict=False):

@@ -6,7 +6,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import api, utils
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from autograde.errors import UserError
 from autograde.gradebook.connection import Database
@@ -55,8 +55,12 @@ def admit_cells(
     ):
         wanted = {cell.metadata.nbgrader.grade_id: cell for cell in cells if applies(cell)}
         for old in stored:
-            if wanted.pop(old.name, None) is None:
+            if (cell := wanted.pop(old.name, None)) is None:
                 _remove(gradebook, old, tables)
+            elif api.Grade in tables and old.max_score != float(cell.metadata.nbgrader.points):
+                # A mark of 3 meant something else when 3 was the most.
+                marked = (api.Grade.cell_id == old.id, api.Grade.manual_score.is_not(None))
+                db.execute(update(api.Grade).where(*marked).values(needs_manual_grade=True))
         for name, cell in wanted.items():
             details = {
                 "cell_type": cell.cell_type,

@@ -11,6 +11,7 @@ from autograde.course.release import release
 from autograde.course.verify import verify
 from autograde.simulate.notebooks import find
 from tests.classroom import Classroom, graded_cell, stored_by_version_1
+from tests.small_course import exercise
 
 
 def faults(room, only=None):
@@ -102,6 +103,16 @@ FAULTS = {
     "“import mlcore”": with_lesson(nbformat.v4.new_code_cell("import mlcore")),
     "ps1/old.txt: it holds": lambda room: shutil.copy(
         room.root / "source/ps1/ps1.ipynb", room.root / "source/ps1/old.txt"
+    ),
+    "the mistake 'squares' does not run": in_module("lambda z: z**2", "lambda z: zz"),
+    "must draw only from": in_module("1, arrays(3, 4)", "1, lambda _: [(np.random.rand(3),)]"),
+    "checks 'cube', but follows the answer to 'two_cubes'": lambda room: room.edit_master(
+        lambda master: master.cells.extend(
+            [*exercise("two_cubes", "z", 1)[:2], graded_cell(master.cells[3].source, "copy", 1)]
+        )
+    ),
+    "That is cell 4, which begins 'check": lambda room: room.edit_master(
+        lambda master: master.cells[3].metadata.clear()
     ),
     "{{pionts}} is no field": in_master("{{points}}", "{{pionts}}"),
 }

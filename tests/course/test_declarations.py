@@ -19,6 +19,9 @@ from tests.small_course import MODULE, SQUARES, small_course
         ("1, arrays(3, 4)", "1, lambda rng: []", "line 7: the exercise 'cube' fails"),
         ("import numpy as np", "raise SystemExit", "line 1: it stops with SystemExit"),
         ('lends=("cube",)', 'lends=("cub",)', "line 17: .*lends 'cub', which is no function"),
+        ("tolerance=(1e-12, 0)", "tolerance=1e-6", "line 7: .*a tolerance is a pair"),
+        ("1, arrays(3, 4)", "1, lambda rng: [rng.random(3)]", "'rows' must give a list of tuples"),
+        ('lends=("cube",)', 'lends=("cube")', "needs its comma"),
         ('id="two_cubes"', 'id="cube"', "line 7 and exercises/cubes.py both declare 'cube'"),
     ],
 )

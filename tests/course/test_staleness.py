@@ -95,11 +95,12 @@ def test_every_kind_of_change_is_listed_and_nothing_else(graded):
     assert changes["student-003"] == "2 -> 0 (cube 2 -> removed)"
 
 
-def test_a_mark_past_the_maximum_is_flagged(graded):
+def test_a_mark_is_reviewed_when_points_change_and_flagged_past_the_maximum(graded):
     graded.mark("student-002", 2, cell="cube-test")
     assert graded.results()["student-002"]["repairs"] == []
     graded.edit_master(points(1))
     graded.grade()
+    assert graded.results()["student-002"]["exercises"]["cube"]["needs_marking"]
     (note,) = (n for n in graded.results()["student-002"]["repairs"] if n["doubtful"])
     assert note == {"text": "`cube` is marked 2, but is worth 0 to 1 points.", "doubtful": True}
 

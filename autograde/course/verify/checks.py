@@ -8,20 +8,19 @@ from functools import partial
 from typing import Any
 
 import nbformat
+import numpy as np
 from nbgrader import utils
 
 from autograde.course.cells import (
-    HIDDEN_IMPORT,
     checked_exercises,
     grade_id,
-    is_login_cell,
-    named_in_checks,
     read_notebook,
 )
 from autograde.course.declarations import Declarations, declarations
 from autograde.course.directory import Course
 from autograde.course.secret import read_secret
 from autograde.course.variants import Variants, read_variants
+from autograde.course.verify.cells import faults_in_cells
 from autograde.course.verify.variants import faults_in_variants
 from autograde.declare import DerivationExercise, Exercise, FunctionExercise, NumberExercise
 from autograde.errors import NoSandbox
@@ -31,8 +30,8 @@ from autograde.grading.standing import standings
 from autograde.sandbox.launcher import Launcher
 from coursekit.checks.frozen import Check
 from coursekit.checks.function_check import FunctionCheck
-from coursekit.checks.login import MASTER_LOGIN, STUDENT
 from coursekit.checks.notebook import run
+from coursekit.checks.records import encode
 from coursekit.checks.verdict import Verdict
 
 MODEL, BLANK = "model", "blank"
@@ -41,13 +40,7 @@ MODEL, BLANK = "model", "blank"
 def faults(trial: Course, assignment: str, launcher: Launcher) -> Iterator[str]:
     cells = [cell for path in trial.masters(assignment) for cell in read_notebook(path).cells]
     declared = declarations(trial.root)
-    for cell in cells:
-        names = declared.exercises.keys() & named_in_checks(cell.source)
-        if names and utils.is_grade(cell) and HIDDEN_IMPORT not in cell.source:
-            yield f"{min(names)}: its test cell needs `{HIDDEN_IMPORT}` in a hidden region."
-    for cell in filter(is_login_cell, cells):
-        if any(map(declared.varied, checked_exercises(cells))) and MASTER_LOGIN not in cell.source:
-            yield f'{STUDENT}: the cell must hold {STUDENT} = "{MASTER_LOGIN}".'
+    yield from faults_in_cells(cells, declared)
     yield from _grade_model_and_blank(trial, assignment, launcher)
     for name in checked_exercises(cells):
         causes = list(faults_in_declaration(declared, name, read_secret(trial.root)))
@@ -96,12 +89,23 @@ def faults_in_declaration(declared: Declarations, name: str, secret: str) -> Ite
         yield from (f"two mistakes have the {part} {x!r}." for x in counts if counts[x] > 1)
     varied = declared.varied(name)
     yield from _faults_in_mistakes(varied.variant() if varied else exercise, checks)
-    if isinstance(exercise, FunctionExercise) and (stand_in := exercise.stand_in):
+    if isinstance(exercise, FunctionExercise) and isinstance(checks["hidden"], FunctionCheck):
+        yield from _faults_in_function(exercise, checks["hidden"])
+
+
+def _faults_in_function(exercise: FunctionExercise, check: FunctionCheck) -> Iterator[str]:
+    for group in exercise.groups:
+        first, second = (encode(group.draw(np.random.default_rng(0))) for _ in range(2))
+        if first != second:
+            yield f"the group {group.name!r} must draw only from the generator that it is given."
+    for entry in check.catalogue:
+        if typo := next((got for got in entry.outcomes if got.error == "NameError"), None):
+            yield f"the mistake {entry.mistake!r} does not run: {typo.text}."
+    if stand_in := exercise.stand_in:
+        answer = partial(_call, stand_in.function, stand_in.options)
         if stand_in.function.startswith(("autograde", "mlcore")):
             yield f"students do not have its stand-in, {stand_in.function}."
-        elif not _judge(
-            checks["hidden"], partial(_call, stand_in.function, stand_in.options)
-        ).passed:
+        elif not _judge(check, answer).passed:
             yield f"its stand-in, {stand_in.function}, does not pass its check."
 
 
