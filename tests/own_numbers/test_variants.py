@@ -130,7 +130,7 @@ def _opposite_routes(start):
 
 
 @pytest.mark.parametrize("routes", [_softplus_routes, _tanh_routes, _opposite_routes])
-def test_a_derivation_from_ones_own_start_passes_and_anothers_earns_nothing(released, routes):
+def test_a_derivation_from_ones_own_start_passes_and_anothers_does_not(released, routes):
     name = routes.__name__[1:].replace("routes", "steps")
     variants = list(released[name].variants)
 
@@ -141,7 +141,11 @@ def test_a_derivation_from_ones_own_start_passes_and_anothers_earns_nothing(rele
         start = re.search("`(.*)`", variant.givens)[1]
         for middle, last in routes(start):
             assert share(variant, start, middle, last) == 1, (start, middle)
-        assert share(variant, start, last) == share(other, start, middle, last) == 0
+        assert share(variant, start, last) == 0
+        # Another's lines may equal a known slip, as when their constant is half of one's own.
+        theirs = run(other.check, {name: f"{start}\n= {middle} # why\n= {last} # why"})
+        is_slip = theirs.mistake in {mistake.id for mistake in DECLARED.exercises[name].mistakes}
+        assert theirs.share <= 0.25 * is_slip
 
 
 def test_a_released_assignment_is_under_a_megabyte_and_asks_for_a_login(room):
