@@ -177,7 +177,8 @@ temperature_steps = DerivationExercise(
         Mistake(
             "inner-derivative-wrong",
             f"(z_0 - {MEAN}) / T",
-            "The bracket is right, and its factor is not. What is the derivative of z/T by T?",
+            "The bracket is right up to its sign, and its factor is not. What is the derivative "
+            "of z/T by T?",
             also=[f"z_0 - {MEAN}", f"{MEAN} - z_0", f"({MEAN} - z_0) / T"],
         ),
         Mistake(

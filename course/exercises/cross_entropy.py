@@ -62,7 +62,7 @@ four_birds = NumberExercise(
         Mistake(
             "mean-for-sum",
             lambda g: np.log(_seen(g)).mean(),
-            "That is per bird. The log-likelihood belongs to all four together.",
+            "Up to its sign, that is per bird. The log-likelihood belongs to all four together.",
             also=[lambda g: -np.log(_seen(g)).mean()],
         ),
         Mistake(

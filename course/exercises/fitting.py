@@ -247,7 +247,7 @@ newton_step = FunctionExercise(
         Mistake(
             "returns-the-step",
             lambda X, y, beta: _step(X, y, beta),
-            "This is the change in the parameters. Return where they end up.",
+            "This is the step alone, up to its sign. Return where the parameters end up.",
             also=[lambda X, y, beta: -_step(X, y, beta)],
         ),
         Mistake(

@@ -260,9 +260,9 @@ apply_odds_ratio = FunctionExercise(
         Mistake(
             "multiplies-probability",
             lambda p, ratio: p * ratio,
-            "Your values are the probabilities times the ratio, which can take them past 1. An "
-            "odds ratio multiplies the odds, and it is the new odds that give the new "
-            "probability.",
+            "Your values come to the probabilities times the ratio, at least where that is below "
+            "1. Is it the odds that you multiply? And on the way back to a probability, do you "
+            "use the new odds throughout?",
             also=[lambda p, ratio: np.minimum(p * ratio, 1)],
         ),
         Mistake(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import linecache
+import re
 import textwrap
 
 import numpy as np
@@ -17,6 +18,8 @@ from tests.classroom import DECLARED
 SHARES = "e = np.exp(z - z.max(axis=1, keepdims=True)); p = e / e.sum(axis=1, keepdims=True); "
 NUDGES = "g = np.zeros_like(w); for i in np.ndindex(w.shape):;     "
 DESCENT = "A = np.c_[np.ones(len(X)), X]; b = np.zeros(A.shape[1]); "
+NEWTON = "A = np.c_[np.ones(len(X)), X]; p = 1 / (1 + np.exp(-A @ beta)); g = A.T @ (p - y); "
+NEWTON += "H = A.T @ np.diag(p * (1 - p)) @ A; "
 SLOPE = "A.T @ (1 / (1 + np.exp(-A @ b)) - y) / len(y)"
 
 
@@ -63,14 +66,62 @@ def judged(name, body, above="", secret=None):
         ("softmax", "s = z - z.max(-1, keepdims=True); "
          "return np.exp(s) / np.exp(s.sum(-1, keepdims=True))", "order-of-steps", 3),
         ("sigmoid", "return 1 / (1 + np.exp(-z)) ** 2", "extra-step", 2),
+        ("confusion_matrix", "c = np.zeros((classes, classes)); for i in range(classes):; "
+         "    c[y[i], decided[i]] += 1; return c", "loop-bound", 3),
+        ("cross_entropy", "return -np.mean(y[:, None] * log_softmax(z))", "label-as-weight", 2),
+        ("gradient_descent", DESCENT + "for _ in range(steps):; "
+         "    b -= rate * np.mean(A.T @ (1 / (1 + np.exp(-A @ b)) - y)); return b",
+         "mean-of-product", 5),
         ("min_cost_decision", "return 0 * p[:, 0]", "unused-argument", 1),
     ],
 )  # fmt: skip
 def test_one_slip_is_named_and_placed(name, body, kind, line):
     verdict = judged(name, body)
     assert verdict.mistake == f"slip-{kind}"
-    assert verdict.hint.startswith(f"{KINDS[kind]}\nLook at line {line} of `{name}`: `")
-    assert verdict.hint.count("\n") == 1
+    assert verdict.hint.startswith(f"{KINDS[kind]}\n")
+    assert f"\nLook at line {line} of `{name}`: `" in verdict.hint
+    assert "one more is left" not in verdict.hint
+
+
+def quoted_lines(hint):
+    return [int(number) for number in re.findall(r"line (\d+) of", hint)]
+
+
+def test_a_sign_that_either_line_could_mend_is_blamed_on_neither():
+    hint = judged("newton_step", NEWTON + "beta += np.linalg.solve(H, g); return beta").hint
+    sign, in_place = hint.split("one more is left")
+    assert quoted_lines(sign)[0] == 6
+    assert len(quoted_lines(sign)) > 1
+    assert "not all of these need be wrong" in sign
+    assert KINDS["changes-argument"] in in_place
+
+
+def test_a_misplaced_count_is_sought_where_it_stands():
+    body = SHARES + "p[np.arange(len(y)), y] -= 1 / len(y); return p"
+    assert quoted_lines(judged("cross_entropy_gradient", body).hint)[0] == 4
+
+
+def test_an_edit_that_orphans_a_variable_gives_way():
+    body = "out = []; for v in z:;     out.append(1 / (1 + np.exp(-v))); return out[0]"
+    assert quoted_lines(judged("sigmoid", body).hint) == [5]
+
+
+def test_an_edit_of_several_lines_quotes_only_those_that_need_it():
+    body = NUDGES + "a = w;     b = w;     a[i] += h;     b[i] -= h; "
+    body += "    g[i] = (f(a) - f(b)) / (2 * h); return g"
+    assert quoted_lines(judged("numerical_gradient", body).hint) == [4, 5]
+
+
+def test_something_added_to_a_line_does_not_prove_it_wrong():
+    hint = judged("scores_from_probabilities", "s = np.log(p); return s - p[:, -1:]").hint
+    assert "may only make up for a slip on another line" in hint
+
+
+def test_the_example_has_several_rows_and_shows_a_difference():
+    assert "the shape is (), not (1,)" not in judged("entropy", "return 1.0").problem
+    problem = judged("logit", "return np.log((p + 1e-9) / (1 - p + 1e-9))").problem
+    returned, expected = (re.search(rf"{w} (.*)", problem)[1] for w in ("returned", "expected"))
+    assert returned != expected
 
 
 @pytest.mark.parametrize(

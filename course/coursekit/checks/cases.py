@@ -8,6 +8,8 @@ import numpy as np
 
 from coursekit.checks.records import Outcome, record
 
+_READABLE = 40  # numbers in an example's inputs
+
 
 @record
 @dataclass(frozen=True)
@@ -51,7 +53,32 @@ Trial = tuple[Case, Outcome]
 
 def clearest(failures: Sequence[Trial]) -> Trial:
     """The one to show. An extreme case may overflow, which hides whatever else is wrong."""
-    return min(failures, key=lambda trial: (trial[0].extreme, trial[0].size))
+    smallest, its = min(failures, key=lambda trial: (trial[0].extreme, trial[0].size))
+    alike = [
+        (case, got)
+        for case, got in failures
+        if (case.extreme, got.error, _gist(got.text), got.modified)
+        == (smallest.extreme, its.error, _gist(its.text), its.modified)
+        and case.size <= max(smallest.size, _READABLE)
+    ]
+    return min(alike, key=lambda t: (prints_alike(*t), _confusable_sizes(t[0]), t[0].size))
+
+
+def prints_alike(case: Case, got: Outcome) -> bool:
+    """Whether the values are wrong only beyond the digits that are usually shown."""
+
+    def rounded(values: tuple[np.ndarray, ...]) -> list[str]:
+        return [f"{x:.5g}" for value in values for x in value.flat]
+
+    if shapes(got.values) != shapes(case.expected) or case.same_values(got.values, case.expected):
+        return False
+    return rounded(got.values) == rounded(case.expected)
+
+
+def _confusable_sizes(case: Case) -> tuple[bool, bool]:
+    """A sum along an axis of length 1 does nothing, and a square table hides a transpose."""
+    sizes = [np.shape(value) for value in case.inputs]
+    return any(1 in shape for shape in sizes), any(len({*shape}) < len(shape) for shape in sizes)
 
 
 def shapes(values: tuple[np.ndarray, ...]) -> list[tuple[int, ...]]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from coursekit.checks.cases import Fingerprint, Trial, clearest
-from coursekit.checks.disguises import disguised_mistake
-from coursekit.checks.edits.wording import KINDS, place
+from coursekit.checks.edits.wording import KINDS, place, told
 from coursekit.checks.records import Lead
 from coursekit.checks.symptoms import VAGUE, general_mistake, is_finite
+from coursekit.checks.value_changes import scaled_mistake
 from coursekit.checks.verdict import Diagnosis
 
 # These symptoms say more about their cause than the kind of an edit would.
@@ -32,7 +32,7 @@ def diagnose(
     symptom = general_mistake(trials)
     is_mended = lead.slips and lead.is_complete
     if not (is_mended or lead.known or symptom.mistake not in VAGUE) and (
-        both := disguised_mistake(trials, catalogue)
+        both := scaled_mistake(trials, catalogue)
     ):
         return both, clearest(failures)
     return _located(symptom, lead, catalogue), clearest(failures)
@@ -72,11 +72,11 @@ def _located(symptom: Diagnosis, lead: Lead, catalogue: Sequence[Fingerprint]) -
     mistake, hint = Diagnosis(f"slip-{first.kind}", KINDS[first.kind])
     if symptom.mistake in _TELLING and lead.is_complete and not others:
         mistake, hint = symptom
-    lines = [hint, f"Look at {place(first)}"]
+    lines = told(first, hint)
     known = next((entry.hint for entry in catalogue if entry.mistake == lead.known), "")
     if known or others:
-        lines.append(f"With that mended, one more is left. {known or KINDS[others[0].kind]}")
-        lines += (f"Look at {place(slip)}" for slip in others[:1])
+        cause, *where = told(others[0], known or KINDS[others[0].kind]) if others else [known]
+        lines += [f"With that mended, one more is left. {cause}", *where]
     elif not lead.is_complete and first.kind != "unused-argument":
         lines.append("Mending that gives the right values on ordinary inputs, but is not all.")
     return Diagnosis(mistake, "\n".join(lines))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.checks.cases import Case, Fingerprint
+from coursekit.checks.cases import Case, Fingerprint, prints_alike
 from coursekit.checks.diagnose import diagnose, known_mistake
 from coursekit.checks.records import Loan, Outcome, Reply, Request, record
 from coursekit.checks.verdict import Diagnosis, Verdict, obstructed
@@ -102,11 +102,12 @@ class FunctionCheck:
             (f"{name} =", _show(value, exact=True))
             for name, value in zip(self.parameters, case.inputs, strict=True)
         ]
+        in_full = prints_alike(case, got)
         if got.error:
             rows.append(("raised", f"{got.error[:60]}: {got.text[:300]}"))
         else:
-            rows.append(("returned", _show_all(got.values) or got.text[:300]))
-        rows.append(("expected", _show_all(case.expected)))
+            rows.append(("returned", _show_all(got.values, in_full) or got.text[:300]))
+        rows.append(("expected", _show_all(case.expected, in_full)))
         if got.modified:
             rows.append(("note", "the call changed its argument"))
         rows += _first_difference(case, got)
@@ -134,8 +135,8 @@ def _first_difference(case: Case, got: Outcome) -> list[tuple[str, str]]:
     return []
 
 
-def _show_all(values: tuple[np.ndarray, ...]) -> str:
-    return ",\n".join(map(_show, values[:8]))
+def _show_all(values: tuple[np.ndarray, ...], exact: bool) -> str:
+    return ",\n".join(_show(value, exact) for value in values[:8])
 
 
 def _show(value: Any, exact: bool = False) -> str:

@@ -9,6 +9,8 @@ import numpy as np
 
 T = TypeVar("T")
 
+MOST_RIVALS = 3  # of a slip
+
 _RECORDS: dict[str, type] = {}
 _DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
 
@@ -125,11 +127,15 @@ class Slip:
     function: str
     numbers: tuple[int, ...]  # of its lines, counted from `def`
     texts: tuple[str, ...]
+    rivals: tuple["Slip", ...] = ()  # other places at which an edit helps just as much
+    may_be_elsewhere: bool = False  # the edit may make up for a line that no edit mends
 
     def __post_init__(self) -> None:
         lines = zip(self.numbers, self.texts, strict=True)
         is_plain = all(type(n) is int and 0 < n < 10**6 and type(t) is str for n, t in lines)
-        if not (is_plain and self.numbers and _has_types(self, str, str, tuple, tuple)):
+        rivals = all(isinstance(rival, Slip) and not rival.rivals for rival in self.rivals)
+        is_typed = _has_types(self, str, str, tuple, tuple, tuple, bool)
+        if not (is_plain and self.numbers and is_typed and rivals):
             raise ValueError("not a slip")
 
 

@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 
 from coursekit.checks.cases import Case, Trial, clearest, shapes
-from coursekit.checks.disguises import changed_values
 from coursekit.checks.exceptions import explain
 from coursekit.checks.records import Outcome
+from coursekit.checks.value_changes import changed_values
 from coursekit.checks.verdict import Diagnosis
 
 # These describe what came back, and leave its cause to be found.

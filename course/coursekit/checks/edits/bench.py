@@ -44,7 +44,7 @@ class Bench:
         self.program = Program(source, lent, len(check.cases[0].expected))
         passing = [case.passes(got) for case, got in zip(check.cases, outcomes, strict=True)]
         self._failing = {i for i, passes in enumerate(passing) if not passes}
-        # The first is the case that the student is shown. Most edits fail it, and go no further.
+        # The first is the smallest that fails. Most edits fail it, and go no further.
         self._order = sorted(
             range(len(passing)),
             key=lambda i: (passing[i], check.cases[i].extreme, check.cases[i].size),
@@ -52,6 +52,7 @@ class Bench:
         self._case, self._before = check.cases[self._order[0]], outcomes[self._order[0]]
 
         unedited = self.program.compiled()(self._case.inputs, BUDGET // 20)
+        self._changes_argument = any(got.modified for got in outcomes)
         # It is not if the answer is too slow, or if one spelling of an idiom was its mistake.
         self.is_faithful = unedited.error == self._before.error and not self._case.passes(unedited)
         self.raised_at = self.program.raised_at if self._before.error else None
@@ -60,14 +61,17 @@ class Bench:
         self._seen = {_summary(unedited)}
         self._likeness = _likeness(self._before, self._case.expected)
 
-    def edits(self, rewrites: bool = True) -> Iterator[Edit]:
+    def edits(self, rewrites: bool = True, kind: str = "") -> Iterator[Edit]:
         """Those of the code as it stands, while the budget lasts."""
         functions = self.program.functions
-        self.program.spent += 2000 + 25 * self.program.size  # for listing them
+        slips, others = (
+            [rule for rule in rules if kind in ("", rule[0])] for rules in (SLIPS, REWRITES)
+        )
+        self.program.spent += 2000 + (5 if kind else 25) * self.program.size  # for listing them
         for edit in chain(
-            expression_edits(functions, SLIPS),
-            statement_edits(functions),
-            expression_edits(functions, REWRITES) if rewrites else (),
+            expression_edits(functions, slips),
+            (edit for edit in statement_edits(functions) if kind in ("", edit.kind)),
+            expression_edits(functions, others) if rewrites else (),
         ):
             self.program.spent += 10
             if self.program.spent > BUDGET:
@@ -82,6 +86,18 @@ class Bench:
             case.passes(answer(case.inputs, self._most if case is self._case else _MOST_FOR_A_CALL))
             for case in cases
         )
+
+    def mends_ordinary(self, edit: Edit) -> bool:
+        """Whether the values are right on all but extreme cases."""
+        with applied(edit):
+            answer = self.program.compiled()
+        for case in (self.check.cases[i] for i in self._order):
+            most = self._most if case is self._case else _MOST_FOR_A_CALL
+            if not (
+                case.extreme or case.same_values(answer(case.inputs, most).values, case.expected)
+            ):
+                return False
+        return True
 
     def spoils(self, edit: Edit) -> bool:
         """Whether it fails a case that was right, as no true correction would."""
@@ -134,7 +150,8 @@ class Bench:
         top, cell = self._source.functions[edit.function].lineno, self._source.cells[edit.function]
         numbers = tuple(line - top + 1 for line in edit.lines)
         texts = tuple(cell[line - 1].strip() for line in edit.lines)
-        return Slip(edit.kind, edit.function, numbers, texts)
+        is_callers = edit.kind == "shared-array" and self._changes_argument
+        return Slip("changes-argument" if is_callers else edit.kind, edit.function, numbers, texts)
 
 
 def _summary(got: Outcome) -> Any:

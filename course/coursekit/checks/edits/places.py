@@ -13,6 +13,8 @@ from coursekit.checks.edits.rules import REWRITES, Rule
 
 Change = tuple[Any, Any, Any]  # a list or a node's attributes, a key, and its new value
 
+_REWRITES = frozenset(REWRITES)
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -21,6 +23,8 @@ class Edit:
     lines: tuple[int, ...]  # in the function's cell
     changes: Callable[[], Iterable[Change]]
     is_rewrite: bool = False  # it adds, removes or replaces something
+    is_addition: bool = False  # it wraps something new around a value
+    without: Callable[[int], "Edit"] | None = None  # the same, but sparing one of its lines
 
 
 @contextmanager
@@ -58,10 +62,18 @@ def expression_edits(functions: Sequence[ast.FunctionDef], rules: Sequence[Rule]
             if (name, pattern) not in groups:
                 groups[name, pattern] = _groups(pattern, places)
             for group in groups[name, pattern]:
-                lines = tuple(sorted({place.line for place in group}))
                 for extra in _choices(replacement, names):
-                    changes = functools.partial(_changes, group, pattern, replacement, extra)
-                    yield Edit(kind, name, lines, changes, rules is REWRITES)
+                    yield _edit(name, group, (kind, pattern, replacement), extra)
+
+
+def _edit(function: str, group: list[_Place], rule: Rule, extra: Bindings) -> Edit:
+    def without(line: int) -> Edit:
+        return _edit(function, [place for place in group if place.line != line], rule, extra)
+
+    kind, pattern, replacement = rule
+    lines = tuple(sorted({place.line for place in group}))
+    changes = functools.partial(_changes, group, pattern, replacement, extra)
+    return Edit(kind, function, lines, changes, rule in _REWRITES, pattern == "W", without)
 
 
 def _changes(

@@ -43,15 +43,25 @@ class Program:
         self.size = sum(1 for _ in ast.walk(self._tree))
         quiet = vars(builtins) | {"print": lambda *_, **__: None}
         self._names = {"np": np, **source.values, "__builtins__": quiet, "_spend_": self._spend}
+        self._names["_exponent_"] = _exponent
+        self._has_powers = any(isinstance(node, ast.Pow) for node in ast.walk(self._tree))
         self._data = {n: v for n, v in source.values.items() if isinstance(v, _MAY_CHANGE)}
 
     def compiled(self) -> Callable[[tuple[Any, ...], int], Outcome]:
         """The answer as it now stands: a function of its inputs, and of the most it may spend."""
         self.spent += _PER_NODE * self.size
+        nodes = ast.walk(self._tree) if self._has_powers else ()
+        powers = {n: n.right for n in nodes if isinstance(n, ast.BinOp) and type(n.op) is ast.Pow}
+        for power, exponent in powers.items():
+            guard = ast.copy_location(ast.Name("_exponent_", ast.Load()), exponent)
+            power.right = ast.copy_location(ast.Call(guard, [exponent], []), exponent)
         try:
             code = compile(self._tree, "<edited>", "exec")
         except (SyntaxError, ValueError, TypeError):  # such as `break` moved out of its loop
             return lambda *_: Outcome(error="SyntaxError")
+        finally:
+            for power, exponent in powers.items():
+                power.right = exponent
         return lambda inputs, most: self._call(code, inputs, most)
 
     def _call(self, code: Any, inputs: tuple[Any, ...], most: int) -> Outcome:
@@ -86,6 +96,13 @@ class Program:
         if self.spent > self._stop_at or largest > LARGEST:
             raise Spent
         return True
+
+
+def _exponent(value: Any) -> Any:
+    """One power of Python's integers can take for ever, with no loop in which to stop it."""
+    if isinstance(value, int) and value > LARGEST:
+        raise Spent
+    return value
 
 
 def _size(value: Any) -> int:

@@ -102,11 +102,16 @@ SLIPS: list[Rule] = [
     *_rules("swapped-order", "np.where(C, A, B)", "np.where(C, B, A)"),
     *_rules("swapped-order", "A if C else B", "B if C else A"),
     *_rules("swapped-order", "A[B][C]", "A[C][B]"),
-    *_rules("count", "len(A)", "A.size", "A.shape[-1]"),
-    *_rules("count", "range(A)", "range(len(P))"),
-    *_rules("count", "A.size", "len(A)"),
-    *_confused("count", "A.shape[0]", "A.shape[1]"),
-    *_rules("count", "A.shape[-1]", "A.shape[0]"),
+    *_rules("loop-bound", "range(A)", "range(len(P))", "range(P.shape[-1])"),
+    *_rules("length", "len(A)", "A.size", "A.shape[-1]"),
+    *_rules("length", "A.size", "len(A)"),
+    *_confused("length", "A.shape[0]", "A.shape[1]"),
+    *_rules("length", "A.shape[-1]", "A.shape[0]"),
+    *_rules("mean-of-product", "np.mean(A @ B, axis=X, keepdims=K)", "A @ B / len(P)"),
+    *_rules("label-as-weight", "N[:, None] * B", "B[np.arange(len(N)), N]"),
+    *_rules("label-as-weight", "B * N[:, None]", "B[np.arange(len(N)), N]"),
+    *_rules("integers-as-mask", "~A", "A == 0"),
+    *_rules("integers-as-mask", "A[N]", "A[N == 1]"),
     *_rules("off-by-one", "np.linspace(A, B, C)", "np.linspace(A, B, C + 1)"),
     *_rules("index", "A[:, B]", "A[B]", "A[np.arange(len(B)), B]"),
     *_rules("index", "A[B]", "A[:, B]", "A[:, [B]]", "A[np.arange(len(B)), B]"),
@@ -134,10 +139,13 @@ SLIPS: list[Rule] = [
     *_rules("rounding", "round(A, I)", "A"),
 ]
 
+DROP_COUNT: Rule = ("count", "A / len(B)", "A")
+ADD_COUNT: Rule = ("count", "W", "W / len(P)")
+
 # Each adds, removes or replaces something. There are many, so they are tried later.
 REWRITES: list[Rule] = [
-    *_rules("count", "A / len(B)", "A"),
-    *_rules("count", "W", "W / len(P)"),
+    DROP_COUNT,
+    ADD_COUNT,
     *_rules("no-shift", "np.exp(A)", "np.exp(A - np.max(A, axis=-1, keepdims=True))"),
     *_rules("complement", "1 - A", "A"),
     *_rules("extra-step", "F(A)", "A"),

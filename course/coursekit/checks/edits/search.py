@@ -12,10 +12,11 @@ from coursekit.checks.borrowing import Lend, lending
 from coursekit.checks.edits.bench import Bench, Progress, Rank
 from coursekit.checks.edits.places import Edit, applied
 from coursekit.checks.edits.program import BUDGET
+from coursekit.checks.edits.rivals import placed
 from coursekit.checks.edits.source import read_source
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.probe import silence
-from coursekit.checks.records import Lead, Outcome, Reply
+from coursekit.checks.records import Lead, Outcome, Reply, Slip
 
 # No rule undoes these, so they cannot make a listed mistake out of what was right.
 _ONE_WAY = {"log-base", "python-for-numpy", "return-in-loop", "safety-margin", "starting-value"}
@@ -62,7 +63,7 @@ def _edits(bench: Bench) -> Lead | None:
         for edit in singles:
             if progress := bench.progress(edit):
                 if progress.rank == Rank.PASSES:
-                    return Lead((bench.slip(edit),))
+                    return Lead((placed(bench, edit, bench.passes),))
                 if progress.rank > Rank.MENDS_SOME or not bench.spoils(edit):
                     hopeful.append(progress)
             if bench.program.spent > until:
@@ -89,8 +90,17 @@ def _pair(bench: Bench, rounds: list[tuple[Progress, bool]]) -> Lead | None:
             likely = (edit for edit in bench.edits(rewrites=rewrites) if _go_together(first, edit))
             second = next(filter(bench.passes, likely), None)
         if second:
-            return Lead((bench.slip(first.edit), bench.slip(second)), first.known)
+            return Lead(_both_placed(bench, first.edit, second), first.known)
     return None
+
+
+def _both_placed(bench: Bench, first: Edit, second: Edit) -> tuple[Slip, Slip]:
+    """Each has its rivals sought while the other is in force."""
+    holds_first = bench.passes(second)  # it was built from the edited tree, and kept that part
+    with applied(second):
+        one = bench.slip(first) if holds_first else placed(bench, first, bench.passes)
+    with applied(first):
+        return one, placed(bench, second, bench.passes)
 
 
 def _is_far_fetched(progress: Progress) -> bool:
@@ -112,8 +122,10 @@ def _go_together(first: Progress, second: Edit) -> bool:
 def _half(bench: Bench, hopeful: list[Progress]) -> Lead | None:
     """One edit that is surely a step forward, though something is still wrong."""
     for progress in hopeful:
-        is_known = progress.known and progress.edit.kind in _ONE_WAY
-        if is_known or progress.rank == Rank.PASSES_ORDINARY:
+        if progress.rank == Rank.PASSES_ORDINARY:
+            slip = placed(bench, progress.edit, bench.mends_ordinary)
+            return Lead((slip,), progress.known, is_complete=False)
+        if progress.known and progress.edit.kind in _ONE_WAY:
             return Lead((bench.slip(progress.edit),), progress.known, is_complete=False)
     return None
 

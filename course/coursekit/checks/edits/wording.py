@@ -1,6 +1,6 @@
 """Say where a slip is and of what kind, and leave the mending to the student."""
 
-from coursekit.checks.records import Slip
+from coursekit.checks.records import MOST_RIVALS, Slip
 
 # A slip's id in the class report is its kind, after "slip-".
 KINDS = {
@@ -8,27 +8,38 @@ KINDS = {
     "build on it?",
     "axis": "A sum, mean, maximum or minimum runs over the wrong entries. Which axis should it "
     "run along, for every shape that the statement allows?",
-    "brackets": "The brackets group the wrong things. Work out the order in which Python does "
-    "the operations, and compare it with the formula.",
+    "brackets": "An operation applies to too much of an expression, or too little. Compare with "
+    "the formula, term by term: are brackets missing or misplaced, or does a term lack something?",
+    "changes-argument": "An array that belongs to the caller is changed in place. `+=` and its "
+    "like do that, and a second name for an array, or a slice of it, is not a copy.",
     "comparison": "A comparison is not the one that is needed. Check its direction, and what "
     "should happen when the two sides are equal.",
     "complement": "A quantity and one minus that quantity have been mixed up.",
     "constant": "A number is off: a constant, an index or a fixed factor.",
-    "count": "A count is wrong, missing or one too many. Is this a total or a mean, and over how "
-    "many things?",
+    "count": "A factor of n is missing, misplaced or one too many. Is this a total or a mean, and "
+    "which terms should be divided?",
     "extra-step": "There is an operation or a term that does not belong.",
     "fixed-value": "A fixed number stands where the value should depend on the arguments.",
     "function": "One function has been taken for another. Check what each one called here does.",
     "indentation": "A line is indented to the wrong depth. How often should it run, and when?",
     "index": "An index picks the wrong entries. Print what it selects, and the shape of that.",
+    "integers-as-mask": "Integers are used as if they were True and False. As an index they pick "
+    "positions, and `~` turns 0 and 1 into −1 and −2.",
     "keepdims": "A sum, mean or maximum leaves the wrong shape for what comes next. Should its "
     "axis be dropped, or kept with length 1?",
     "kind-of-product": "A product is of the wrong kind: entry by entry, matrix and outer products "
     "all differ.",
+    "label-as-weight": "A label is used as a number to multiply by. It only says which column "
+    "to take.",
     "largest-or-smallest": "The largest and the smallest have been mixed up.",
+    "length": "A length is that of the wrong axis. Print the shape: do you need the number of "
+    "rows, of columns or of entries?",
     "log-base": "A logarithm has the wrong base.",
+    "loop-bound": "A loop or a range runs over the wrong number of things. What does it count?",
     "lost-axis": "An array has one axis too few, so broadcasting lines it up with the wrong one. "
     "Print the shapes.",
+    "mean-of-product": "A matrix product has already summed over the rows, so a mean of it "
+    "averages something else.",
     "missing-absolute-value": "Only the size of a value should count here, as it stands.",
     "missing-exponential": "A value is on the scale of logarithms, and is used as if it were not.",
     "missing-factor": "A factor or a divisor is missing. Compare with the formula, piece by piece.",
@@ -40,7 +51,7 @@ KINDS = {
     "missing-sum": "Several values are left apart that should be combined into one.",
     "missing-term": "A term is missing. Compare with the formula, piece by piece.",
     "no-shift": "An exponential overflows or underflows on large scores.",
-    "off-by-one": "A range or an index is off by one.",
+    "off-by-one": "A range, an index or a count is off by one.",
     "operator": "An operator is not the one that the formula needs.",
     "order-of-steps": "Two steps are taken in the wrong order. Which belongs inside the other?",
     "python-for-numpy": "Something from plain Python is used on an array. It does not work "
@@ -51,20 +62,37 @@ KINDS = {
     "safety-margin": "A clip, or a small number added for safety, changes the result.",
     "shared-array": "An array is changed in place while its old values are still needed. A "
     "second name for an array, or a slice of it, is not a copy.",
-    "sign": "A sign is wrong. Check the order of each subtraction, and how much each minus sign "
-    "applies to.",
+    "sign": "A sign is wrong. Check each plus and minus, the order of each subtraction, and how "
+    "much each minus sign applies to.",
     "starting-value": "An array is filled with the wrong values to begin with.",
     "sum-or-mean": "A sum and a mean have been mixed up.",
     "swapped-order": "Two things are swapped: check the order of arguments, indices and results.",
     "transpose": "Rows and columns are mixed up. Write down each shape, and see which axes meet.",
     "unused-argument": "The function never uses one of its arguments.",
-    "upside-down": "A ratio is upside down.",
+    "upside-down": "A ratio or an exponent is upside down.",
     "value-or-position": "A value and its position in the array have been mixed up.",
     "variable": "One variable stands where another is needed. Check what each holds at that point.",
     "whole-numbers": "An array holds integers, so a fraction that is stored in it is cut off.",
     "wrong-side-of-loop": "A value is set on the wrong side of a loop. Should it be set once, or "
     "afresh in each round?",
 }
+
+
+def told(slip: Slip, cause: str) -> list[str]:
+    """The cause and where to look. Where several places would do, none is said to be wrong."""
+    rivals = [rival for rival in slip.rivals[:MOST_RIVALS] if rival.kind in KINDS]
+    is_one_cause = all(rival.kind == slip.kind for rival in rivals)
+    lines = [cause if is_one_cause else f"One possible cause: {cause}"]
+    if rivals:
+        lines.append("It can be mended in more than one place, so not all of these need be wrong.")
+    lines.append(f"Look at {place(slip)}")
+    for rival in rivals:
+        lines.append(f"Or at {place(rival)}")
+        if rival.kind != slip.kind:
+            lines.append(f"There, the cause would be another. {KINDS[rival.kind]}")
+    if slip.may_be_elsewhere and not rivals:
+        lines.append("A change there would do, but it may only make up for a slip on another line.")
+    return lines
 
 
 def place(slip: Slip) -> str:

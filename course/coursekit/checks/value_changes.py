@@ -84,9 +84,7 @@ _FACTORS: list[tuple[str, str, str, Callable[[Case], float]]] = [
 ]
 
 
-def disguised_mistake(
-    trials: Sequence[Trial], catalogue: Sequence[Fingerprint]
-) -> Diagnosis | None:
+def scaled_mistake(trials: Sequence[Trial], catalogue: Sequence[Fingerprint]) -> Diagnosis | None:
     """A listed mistake together with a lost sign or a factor, on every ordinary case."""
     if all(case.extreme or case.passes(got) for case, got in trials):
         return None  # the right values are those of a lost sign, with the sign lost again
@@ -99,14 +97,14 @@ def disguised_mistake(
         everything = np.concatenate([[], *(got for _, got, _ in rows)])
         if not np.isfinite(everything).all() or np.unique(everything).size <= 2:
             continue
-        for mistake, slip, factor in _disguises():
+        for mistake, slip, factor in _scalings():
             if all(case.close(got, factor(case) * theirs).all() for case, got, theirs in rows):
                 hint = f"Two things are wrong. One is {slip}. With that mended: {entry.hint}"
                 return Diagnosis(f"{entry.mistake}+{mistake}", hint)
     return None
 
 
-def _disguises() -> Iterator[tuple[str, str, Callable[[Case], float]]]:
+def _scalings() -> Iterator[tuple[str, str, Callable[[Case], float]]]:
     yield "negated", "the sign of the whole result", lambda _: -1
     for (mistake, name, _, factor), power in product(_FACTORS, (1, -1)):
         slip = f"that the result is {'multiplied' if power > 0 else 'divided'} by {name}"

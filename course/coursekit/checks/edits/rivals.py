@@ -1,0 +1,102 @@
+"""An edit that helps may only make up for a slip on another line. Find what else would do."""
+
+import ast
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from coursekit.checks.edits.bench import Bench
+from coursekit.checks.edits.places import Change, Edit, applied, expression_edits
+from coursekit.checks.edits.program import BUDGET
+from coursekit.checks.edits.rules import ADD_COUNT, DROP_COUNT
+from coursekit.checks.records import MOST_RIVALS, Slip
+
+Helps = Callable[[Edit], bool]
+
+
+def placed(bench: Bench, edit: Edit, helps: Helps) -> Slip:
+    """The likeliest of the edits that help as this one does, with those on other lines."""
+    found = [_narrowed(edit, helps)]
+    lines = _lines_of_code(bench)
+    for other in _candidates(bench, edit) if len(lines) > 1 else ():
+        held = [f for f in found if _lines(f) & _lines(other)]
+        is_better = all(_doubt(other) < _doubt(f) for f in held)
+        if is_better and helps(other):
+            found = [f for f in found if f not in held] + [_narrowed(other, helps)]
+    # A sign or a factor can be supplied nearly anywhere, and the last place disturbs least.
+    found.sort(key=lambda f: (_is_coincidence(bench, f), _doubt(f), -f.lines[0]))
+    best, *others = found
+    others = [f for f in others if f.kind == best.kind or _doubt(f) <= _doubt(best)]
+    if not _is_coincidence(bench, best):
+        others = [f for f in others if not _is_coincidence(bench, f)]
+    is_unsure = best.kind != "no-shift" and (_doubt(best) > 0 or bench.program.spent > BUDGET)
+    return replace(
+        bench.slip(best),
+        rivals=tuple(map(bench.slip, others[:MOST_RIVALS])),
+        may_be_elsewhere=is_unsure and bool(lines - _lines(best)),
+    )
+
+
+def _candidates(bench: Bench, edit: Edit) -> Iterator[Edit]:
+    """Those of its own kind come first, in case the budget ends."""
+    if edit.kind == "count":
+        yield from _moved_counts(bench)
+    yield from bench.edits(rewrites=edit.is_rewrite, kind=edit.kind)
+    yield from (other for other in bench.edits(edit.is_rewrite) if other.kind != edit.kind)
+
+
+def _moved_counts(bench: Bench) -> Iterator[Edit]:
+    """A division by n on the wrong line is one slip, though it takes two edits to mend."""
+    functions = bench.program.functions
+    for removal in list(expression_edits(functions, [DROP_COUNT])):
+        with applied(removal):
+            additions = list(expression_edits(functions, [ADD_COUNT]))
+        for addition in reversed(additions):
+            if addition.function == removal.function and bench.program.spent <= BUDGET:
+                changes = functools.partial(_in_turn, removal, addition)
+                yield Edit("count", removal.function, removal.lines, changes)
+
+
+def _in_turn(*edits: Edit) -> Iterator[Change]:
+    for edit in edits:
+        yield from edit.changes()
+
+
+def _narrowed(edit: Edit, helps: Helps) -> Edit:
+    """An edit of several lines at once, without those on which it is not needed."""
+    for line in edit.lines:
+        if edit.without and len(edit.lines) > 1 and helps(fewer := edit.without(line)):
+            edit = fewer
+    return edit
+
+
+def _doubt(edit: Edit) -> int:
+    """To correct what is written is likelier than to bring in something new."""
+    return 2 if edit.is_rewrite else int(edit.is_addition)
+
+
+def _is_coincidence(bench: Bench, edit: Edit) -> bool:
+    """Whether it puts one variable for another, which the student then made for nothing."""
+
+    def read() -> set[str]:
+        nodes = (node for function in bench.program.functions for node in ast.walk(function))
+        return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+
+    if edit.kind != "variable":
+        return False
+    before = read()
+    with applied(edit):
+        return read() < before
+
+
+def _lines(edit: Edit) -> set[tuple[str, int]]:
+    return {(edit.function, line) for line in edit.lines}
+
+
+def _lines_of_code(bench: Bench) -> set[tuple[str, int]]:
+    return {
+        (function.name, node.lineno)
+        for function in bench.program.functions
+        for node in ast.walk(function)
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Return | ast.For | ast.While | ast.If)
+    }
