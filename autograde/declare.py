@@ -295,7 +295,9 @@ class DerivationExercise:
             raise ValueError("the `result` does not equal the start")
         if fault := self.form.fault(result):
             raise ValueError(f"the `result` does not have the last line's form, as {fault}")
-        return Route.between(start, result, self.stages, points, list(self._quantities))
+        written_out = as_written(self.expression(self.start), ())
+        names = list(self._quantities)
+        return Route.between(start, written_out, result, self.stages, points, names)
 
 
 Exercise = FunctionExercise | NumberExercise | DerivationExercise

@@ -16,7 +16,9 @@ _FORMS = {
 def as_in_version_1(exercise: Exercise) -> Exercise:
     """Everyone had the master's numbers."""
     if isinstance(exercise, DerivationExercise):  # its statements asked only for the last line
-        return replace(exercise.variant(), stages=(), form=_FORMS.get(exercise.id, exercise.form))
+        form = _FORMS.get(exercise.id, exercise.form)
+        names = exercise.names[:1] if exercise.id == "log_odds_steps" else exercise.names
+        return replace(exercise.variant(), stages=(), form=form, names=names)
     if isinstance(exercise, NumberExercise):
         places = 2 if exercise.id == "digits_result" else exercise.places
         return replace(exercise.variant(), places=places)

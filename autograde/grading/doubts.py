@@ -1,6 +1,6 @@
 """Say which lost points a person should look at, and why. What cost nothing is not mentioned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from autograde.grading.causes import Cause, causes
 from autograde.grading.run import Run
@@ -9,8 +9,10 @@ from autograde.repair.note import Note
 from autograde.repair.rebuild import Rebuilt
 from autograde.repair.template import Slot, Template
 from coursekit.checks.cases import Case
+from coursekit.checks.derivation_check import STAGE_IN_DOUBT
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.records import Reply
+from coursekit.checks.verdict import Verdict
 
 MOST_CAUSES = 5  # for a notebook, whose code can raise any number of different errors
 
@@ -38,6 +40,14 @@ def doubts(
         if slot.wanted and unrun_answer(work.submitted, slot):
             text = f"`{slot.grade_id}` may be answered in a text cell that cannot be run."
             yield Note(text, doubtful=True)
+
+
+def unseen_stages(verdicts: Mapping[str, Verdict]) -> Iterator[Note]:
+    """No rule knows every honest route through a derivation."""
+    for name, verdict in verdicts.items():
+        if verdict.mistake == STAGE_IN_DOUBT:
+            text = "has several true steps and the right result, but lost points for a stage"
+            yield Note(f"`{name}` {text}.", doubtful=True)
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograde.errors import Ungradable
 from autograde.grading.causes import DISK
-from autograde.grading.doubts import doubts, machine_causes
+from autograde.grading.doubts import doubts, machine_causes, unseen_stages
 from autograde.grading.leads import with_leads
 from autograde.grading.run import Run, steps_of
 from autograde.grading.scoring import Scored, improved, score
@@ -70,6 +70,7 @@ def _examine(work: Rebuilt, files: Files, workers: Workers) -> tuple[Scored, lis
         blamed = machine_causes(runs, lost)
         workers.require_room(suspected=any(cause.what == DISK for cause in blamed))
         notes += doubts(work, runs, lost, blamed)
+        notes += unseen_stages(scored.verdicts)
     return scored, notes
 
 

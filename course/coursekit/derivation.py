@@ -90,7 +90,7 @@ def derive(start: Any, *steps: tuple[Any, str], ranges: Ranges | None = None) ->
         symbols = left.free_symbols | right.free_symbols
         narrowed = {symbol: by_name[str(symbol)] for symbol in symbols if str(symbol) in by_name}
         with _naming(number):
-            _refute(number, left, right, narrowed)
+            _refute(number, left, right, narrowed, _strangers(read, number, symbols))
             if not _proved(left - right, narrowed) and number not in unproved:
                 unproved.append(number)
     return Derivation(read, tuple(unproved))
@@ -147,7 +147,16 @@ def _naming(number: int) -> Iterator[None]:
         raise Unreadable(f"Line {number} cannot be worked out: {cause}.") from None
 
 
-def _refute(number: int, left: sp.Expr, right: sp.Expr, ranges: Ranges) -> None:
+def _strangers(steps: Steps, number: int, symbols: set[sp.Symbol]) -> list[str]:
+    """The letters that first appear in this line, and that no condition or definition gives."""
+    earlier = [*steps.lines[: max(number - 1, 1)], *steps.givens]
+    known = {symbol for line in earlier if line is not None for symbol in line.free_symbols}
+    return sorted(map(str, symbols - known))
+
+
+def _refute(
+    number: int, left: sp.Expr, right: sp.Expr, ranges: Ranges, strangers: Sequence[str]
+) -> None:
     """Raise `FalseLine` if the two sides differ at one of the test points."""
     if left == right and not left.has(sp.nan, sp.zoo):
         return
@@ -163,6 +172,11 @@ def _refute(number: int, left: sp.Expr, right: sp.Expr, ranges: Ranges) -> None:
             continue
         where = ", ".join(f"{symbol} = {float(value):g}" for symbol, value in point.items())
         at = f" at {where}" if where else ""
+        if strangers:
+            raise FalseLine(
+                f"Line {number} is false{at}: `{strangers[0]}` is not defined, so it stands for "
+                f"any number. To define it, put `{strangers[0]} := …` above the first line."
+            )
         if a.has(sp.nan, sp.zoo) or b.has(sp.nan, sp.zoo):
             raise FalseLine(f"Line {number} is false{at}: one side has no value.")
         if where and (a.has(sp.I) or b.has(sp.I)):

@@ -267,7 +267,7 @@ entropy_steps = DerivationExercise(
     ranges={"z": (-3, 3)},
     stages=[
         Form(
-            "written with the logarithms split or rewritten, but not yet collected into one",
+            "a step of working: the logarithms split, joined or rewritten",
             ("z", "exp", "log", "sigma", "tanh", "sinh", "cosh"),
         )
     ],

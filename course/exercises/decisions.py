@@ -26,7 +26,7 @@ cutoff_steps = DerivationExercise(
         Form(
             "written with a and b in place of one t or both, before a + b cancels",
             ("t", "a", "b", "log"),
-            {"t": 1},
+            needs=("a", "b"),
         )
     ],
     form=Form("written with log, a once and b once", ("log", "a", "b"), {"a": 1, "b": 1}),

@@ -379,7 +379,7 @@ evidence_steps = DerivationExercise(
     ranges={"a": (-3, 3), "b": (-3, 3)},
     stages=[
         Form(
-            "written with exponentials or log odds in place of sigmoids",
+            "a step of working: the fraction divided through, or its sigmoids rewritten",
             ("a", "b", "exp", "log", "sigma", "tanh", "sinh", "cosh"),
         )
     ],

@@ -40,9 +40,8 @@ opposite_steps = DerivationExercise(
     ranges={"z": (-2, 2), "T": (0.6, 3)},
     stages=[
         Form(
-            "written with at most two exponentials, and with no σ",
-            ("z", "T", "exp", "tanh", "sinh", "cosh"),
-            {"exp": 2},
+            "a step of working: the fraction rearranged, or one score taken from the other",
+            ("z", "T", "exp", "log", "sigma", "tanh", "sinh", "cosh", "sech"),
         )
     ],
     form=Form("written with σ once, and no other function", ("sigma", "z", "T"), {"sigma": 1}),
@@ -72,12 +71,12 @@ log_odds_steps = DerivationExercise(
     lesson=4,
     start="log(p_0 / (1 - p_0))",
     ranges=dict.fromkeys(("z_0", "z_1", "z_2"), (-3, 3)),
-    names=["p_0 := e^z_0 / (e^z_0 + e^z_1 + e^z_2)"],
+    names=[f"p_{k} := e^z_{k} / (e^z_0 + e^z_1 + e^z_2)" for k in range(3)],
     stages=[
         Form(
-            "written with the scores in place of one p_0 or both, before the total cancels",
-            ("p_0", "z_0", "z_1", "z_2", "exp", "log"),
-            {"p_0": 1},
+            "written with the scores or the other probabilities, before the total cancels",
+            ("p_0", "p_1", "p_2", "z_0", "z_1", "z_2", "exp", "log"),
+            needs=("p_1", "p_2", "z_0", "z_1", "z_2"),
         )
     ],
     form=Form(

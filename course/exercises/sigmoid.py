@@ -360,7 +360,7 @@ softplus_steps = DerivationExercise(
     stages=[
         Form(
             "a step of working: the chain rule applied, or the logarithm rewritten",
-            ("z", "exp", "log", "sigma", "cosh", "sinh", "diff"),
+            ("z", "exp", "log", "sigma", "tanh", "cosh", "sinh", "diff"),
         )
     ],
     form=ONE_SIGMOID,

@@ -99,3 +99,11 @@ def test_a_false_step_is_pointed_out_and_a_right_end_counts_half():
     verdict = judged("tanh_steps", steps)
     assert verdict.share == 0.75
     assert verdict.problem.startswith("Line 3 is false. At z = ")
+
+
+def test_axes_of_length_one_do_not_matter_in_a_number():
+    x, y = DECLARED.exercises["triple_point"].variant().reference()
+    assert judged("triple_point", sp.Matrix([x, y])).passed
+    assert judged("triple_point", [[x, y]]).passed
+    assert judged("odds_ratio", [1.3634]).passed
+    assert not judged("triple_point", sp.Matrix([y, x])).passed

@@ -35,6 +35,9 @@ def test_a_line_is_typeset_as_it_was_typed(text, typeset):
     [
         ("1/2z", r"at `z`: is this under the bar.*\?"),
         ("e^2z", r"do you mean `\^\(2 z\)`"),
+        ("e^-2z", r"do you mean `\^\(-2 z\)`, or `\^-2 \* z`"),
+        *((typed, "write `diff") for typed in ("dp/dz", "d/dz(z)", "(1+e^z)'", "sigma'(z)", "∂z")),
+        ("z + p_2", "`p_2` is not defined"),
         ("1e-3", "do you mean"),
         ("np.exp(z)", "write `exp`"),
         ("sigmoid(z)", "write `sigma`"),
@@ -56,6 +59,10 @@ def test_what_cannot_be_read_gets_one_sentence_with_its_line(line, message):
     with pytest.raises((Unreadable, FalseLine), match=f"^Line 2.*({message})") as caught:
         derive(f"z\n= {line}  # why")
     assert caught.value._render_traceback_() == [str(caught.value)]
+
+
+def test_greek_letters_mean_what_their_names_do():
+    assert derive("σ(z) + β + π\n= 1/(1 + e^-z) + beta + pi  # why").unproved == ()
 
 
 @pytest.mark.parametrize("ending", ["", " #", " #  "])

@@ -80,6 +80,82 @@ ROUTES = {
     ],
 }
 
+# Honest routes whose working may be mere algebra, or may already have the result's form.
+CLOSE_ROUTES = {
+    "softplus_steps": [
+        "1/(1 + e^z) * diff(e^z, z) = sigma(z)",
+        "(0 + e^z)/(1 + e^z) = sigma(z)",
+        "e^z sigma(-z) = sigma(z)",
+        "(1 + e^z - 1)/(1 + e^z) = 1 - sigma(-z)",
+    ],
+    "tanh_steps": [
+        "(e^z - e^-z)/(e^z + e^-z) = 2 sigma(2z) - 1",
+        "(2e^z - (e^z + e^-z))/(e^z + e^-z) = 2 sigma(2z) - 1",
+        "(1 - e^(-2z)) sigma(2z) = sigma(2z) - (1 - sigma(2z)) = 2 sigma(2z) - 1",
+    ],
+    "evidence_steps": [
+        "1/(1 + sigma(-a)/sigma(a) * sigma(-b)/sigma(b)) = sigma(a + b)",
+        "e^a e^b/(e^a e^b + 1) = sigma(a + b)",
+        "1/(1 + (1/sigma(a) - 1)(1/sigma(b) - 1)) = 1/(1 + e^(-a - b)) = sigma(a + b)",
+    ],
+    "opposite_steps": [
+        "1-e^(-z/T)/(e^(-z/T)+e^(z/T)) = 1-sigma(-2z/T)",
+        "sigma(z/T-(-z/T)) = sigma(2z/T)",
+        "e^(z/T)/(e^(z/T) (e^(-2z/T) + 1)) = sigma(2z/T)",
+        "e^(z/T) e^(-z/T)/(e^(-z/T) e^(-z/T) + e^(z/T) e^(-z/T)) = sigma(2z/T)",
+        "sigma(log(e^(z/T)/e^(-z/T))) = sigma(2z/T)",
+        "sigma((z - (-z))/T) = sigma(2z/T)",
+    ],
+    "log_odds_steps": [
+        "log(p_0)-log(1-p_0) = z_0-log(S)-log(e^z_1+e^z_2)+log(S) = z_0-log(e^z_1+e^z_2)",
+        "log(e^z_0/(S-e^z_0)) = z_0-log(e^z_1+e^z_2)",
+        "log(p_0/(p_1+p_2)) = log(e^z_0/(e^z_1+e^z_2)) = z_0-log(e^z_1+e^z_2)",
+        "log(e^z_0/(e^z_0 + e^z_1 + e^z_2 - e^z_0)) = log(e^z_0/(e^z_1 + e^z_2))",
+        "-log(p_1/p_0 + p_2/p_0) = -log(e^(z_1 - z_0) + e^(z_2 - z_0)) = z_0 - log(e^z_1 + e^z_2)",
+        "log(e^z_0/S * S/(e^z_1 + e^z_2)) = z_0 - log(e^z_1 + e^z_2)",
+    ],
+    "entropy_steps": [
+        "-sigma(z)log(sigma(z))-(1-sigma(z))log(sigma(-z)) "
+        "= -sigma(z)(log(sigma(z))-log(sigma(-z)))-log(sigma(-z)) "
+        "= -sigma(z)log(e^z)-log(sigma(-z)) = -z sigma(z)-log(sigma(-z))",
+        "-z sigma(z) + (sigma(z) + sigma(-z)) log(1 + e^z) = log(1 + e^z) - z sigma(z)",
+        "-sigma(z) (z + log(sigma(-z))) - sigma(-z) log(sigma(-z)) = -z sigma(z) - log(sigma(-z))",
+        "-sigma(z) logit(sigma(z)) - log(1 - sigma(z)) = -z sigma(z) + log(1 + e^z)",
+        "-z sigma(z) + sigma(z) log(1 + e^z) + sigma(-z) log(1 + e^z) = log(1 + e^z) - z sigma(z)",
+    ],
+    "uniform_kl_steps": [
+        "(3log(S)-3log(3)-z_0-z_1-z_2)/3 = log(S/3)-(z_0+z_1+z_2)/3",
+        "(3 log(S/3) - (z_0 + z_1 + z_2))/3 = log(S/3) - (z_0 + z_1 + z_2)/3",
+        "log(S^3/(27 e^z_0 e^z_1 e^z_2))/3 = log(S/3) - (z_0 + z_1 + z_2)/3",
+        "(log(S/3) - z_0 + log(S/3) - z_1 + log(S/3) - z_2)/3 = log(S/3) - (z_0 + z_1 + z_2)/3",
+    ],
+    "curvature_steps": [
+        "p(1-p)(1-p)-p p(1-p) = p(1-p)(1-2p)",
+        "p (1 - p) - 2p p (1 - p) = p - 3p^2 + 2p^3",
+        "(1 - 2p) p (1 - p) = p - 3p^2 + 2p^3",
+        "sigma(z) (1 - sigma(z))^2 - sigma(z)^2 (1 - sigma(z)) = p (1 - p) (1 - 2p)",
+        "p (1 - p) ((1 - p) - p) = p (1 - p) (1 - 2p)",
+    ],
+    "jacobian_steps": [
+        "-diff(p_2, z_1) = p_1 p_2/T",
+        "(p_1 - p_1^2 - p_0 p_1)/T = p_1 p_2/T",
+        "(e^(z_1/T) S - (e^(z_0/T) + e^(z_1/T)) e^(z_1/T))/(T S^2) = p_1 p_2/T",
+    ],
+    "cutoff_steps": [
+        "log(t)-log(1-t) = log(a)-log(a+b)-log(b)+log(a+b) = log(a)-log(b)",
+        "log(a/((a+b)-a)) = log(a/b)",
+        "log(a/(a + b - a)) = log(a) - log(b)",
+        "log(a (a + b)/(b (a + b))) = log(a/b)",
+        "log(t/(t b/a)) = log(a/b)",
+    ],
+    "temperature_steps": [
+        "(p_0-1)(-z_0/T^2)+p_1(-z_1/T^2)+p_2(-z_2/T^2) = (z_0-(p_0 z_0+p_1 z_1+p_2 z_2))/T^2",
+        "z_0/T^2 - (p_0 z_0 + p_1 z_1 + p_2 z_2)/T^2 = (z_0 - p_0 z_0 - p_1 z_1 - p_2 z_2)/T^2",
+        "z_0/T^2 + diff(S, T)/S = (z_0 - sum(p_k z_k, k, 0, 2))/T^2",
+        "-(p_0 (sum(p_k z_k, k, 0, 2) - z_0)/T^2)/p_0 = (z_0 - sum(p_k z_k, k, 0, 2))/T^2",
+    ],
+}
+
 # The start or the result, respelled or rearranged.
 RESPELLINGS = {
     "softplus_steps": ["1 - sigma(-z)", "diff(log(e^z + 1) + 5, z)", "2 diff(log(1 + e^z)/2, z)"],

@@ -7,12 +7,13 @@ import pytest
 import sympy as sp
 
 from autograde.declare import DerivationExercise, Form, Mistake
+from autograde.grading.doubts import unseen_stages
 from autograde.simulate.answers import mistaken_answer
 from coursekit import frac, named, sigma
 from coursekit.checks.notebook import run
 from tests.classroom import DECLARED
 from tests.exercises.conftest import frozen, masters
-from tests.exercises.routes import RESPELLINGS, ROUTES
+from tests.exercises.routes import CLOSE_ROUTES, RESPELLINGS, ROUTES
 
 DERIVATIONS = [
     e.variant() for e in DECLARED.exercises.values() if isinstance(e, DerivationExercise)
@@ -44,6 +45,33 @@ def test_every_honest_route_earns_everything(exercise):
     for route in routes(exercise):
         for secret in (None, "one"):
             assert (verdict := judged(exercise, route, secret)).passed, (route, verdict)
+
+
+@each
+def test_work_counts_even_if_it_is_only_algebra(exercise):
+    for secret in (None, "one"):
+        routes = CLOSE_ROUTES[exercise.id]
+        assert [r for r in routes if not judged(exercise, r.split("="), secret).passed] == []
+
+
+def test_true_working_that_misses_a_stage_is_explained_and_flagged():
+    exercise = DECLARED.exercises["cutoff_steps"]
+    steps = ["log(t) - log(1 - t)", "log(a) - log(b)", "log(a/b)"]
+    verdict = judged(exercise, steps)
+    assert verdict.problem.splitlines()[1:] == [
+        "Line 2 is not, as it has no `a` or `b`.",
+        "Line 3 is too close to the result to count as a step.",
+        "Line 4 is the result itself.",
+    ]
+    (note,) = unseen_stages({exercise.id: verdict})
+    assert note.doubtful
+    for others in (steps[1:], [steps[1], *steps[1:]], ["a", *steps], ["log(t b/(b - t b))"]):
+        assert not list(unseen_stages({exercise.id: judged(exercise, others)}))
+
+
+@each
+def test_the_result_is_no_stage_when_a_false_line_follows_it(exercise):
+    assert judged(exercise, [exercise.result, "17"]).share == 0
 
 
 @each

@@ -11,8 +11,8 @@ from IPython import get_ipython
 
 from coursekit.checks.exceptions import explain
 from coursekit.checks.probe import defines
-from coursekit.checks.records import Outcome
-from coursekit.checks.verdict import Verdict
+from coursekit.checks.records import Outcome, Reply
+from coursekit.checks.verdict import Verdict, obstructed
 
 _ABSENT = object()
 
@@ -43,6 +43,9 @@ class Watch:
                 home, verdict = cell, None
             elif defines(source, name):
                 verdict = failure
+            elif cell == home and not failure and _comments_out(source, name):
+                # Where cells have no ids, this is the only sign that it is the same cell.
+                verdict = obstructed(name, Reply(obstacle="commented-out"))
             elif cell is not None and cell == home:
                 problem = f"The cell that defined `{name}` no longer does."
                 hint = f"Give your answer the name `{name}`, and run its cell."
@@ -53,6 +56,10 @@ class Watch:
         """Whether a cell has run that holds the answer, or its stub."""
         stub = re.compile(rf"^[# ]*(def\s+{name}\b|{name}\s*(:.*)?=)", re.MULTILINE)
         return any(stub.search(source) for _, source, _, _ in self.runs)
+
+
+def _comments_out(source: str, name: str) -> bool:
+    return defines(re.sub(r"^#[# \t]*", "", source, flags=re.MULTILINE), name)
 
 
 def _failure(error: BaseException) -> Verdict:

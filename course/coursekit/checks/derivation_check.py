@@ -14,10 +14,13 @@ from coursekit.checks.route import Route
 from coursekit.checks.trees import OPERATIONS, Tree, evaluate, ingredients
 from coursekit.checks.verdict import Diagnosis, Verdict, obstructed
 from coursekit.reader.steps import MAX_LINES
+from coursekit.reader.tokens import USE_DIFF
 
 MAX_LINE_LENGTH = 100_000  # characters, as a tree
 MAX_STAGE_LENGTH = 10_000  # a longer line is verified, but reaches no stage
 SHARE_WITH_A_FALSE_STEP = 0.5
+MOST_REASONS = 8  # lines of which it is said why they miss a stage
+STAGE_IN_DOUBT = "stage-in-doubt"  # true working, in which no line was seen to reach a stage
 _NOT_A_TREE = (TypeError, ValueError, LookupError, ArithmeticError, RecursionError)
 
 
@@ -69,10 +72,11 @@ class DerivationCheck:
         if self.route is None:
             return verdict
         try:
-            stages = self._stage_shares(self.route, lines, values, None if fault else lines[-1])
+            stages, notes = self._stages(self.route, lines, values)
         except _NOT_A_TREE:
             return Verdict(0.0, "A line is not an expression.", "unreadable")
-        return _with_stages(verdict, self.route, stages)
+        between = set(map(str, lines)) - {str(lines[0]), str(lines[-1])}
+        return _with_stages(verdict, stages, notes, all(true) and not fault and len(between) > 1)
 
     def _evaluate(self, lines: Sequence[Tree]) -> tuple[list[np.ndarray], list[str]]:
         """Each line's values, which are NaN if it is unreadable, and a sentence for each such."""
@@ -84,6 +88,8 @@ class DerivationCheck:
                     complaints.append(
                         f"Line {number} uses `{min(unknown)[:40]}`, which is not one of this "
                         f"exercise's symbols: {', '.join(self.points)}."
+                        + f" For a derivative, {USE_DIFF}"
+                        * min(unknown).endswith("'")
                     )
                 else:
                     values[-1] = evaluate(line, self.points)
@@ -91,19 +97,35 @@ class DerivationCheck:
                 complaints.append(f"Line {number} is not an expression.")
         return values, complaints
 
-    def _stage_shares(
-        self, route: Route, lines: Sequence[Tree], values: list[np.ndarray], last: Tree | None
-    ) -> list[float]:
-        """All of a stage for a true line, and half for one that carries a known slip."""
-        short = [p for p in zip(lines, values, strict=True) if len(str(p[0])) <= MAX_STAGE_LENGTH]
-        last = last if len(str(last)) <= MAX_STAGE_LENGTH else None
-        true = [line for line, value in short if _equal(value, self.start).all()]
-        reached = route.reached(true, last, self.form, self.points)
-        if all(reached):
-            return [1.0] * len(reached)
-        slipped = [line for line, value in short if line not in true and self._diagnose(value)]
-        carried = route.reached(slipped, last, self.form, self.points)
-        return [max(a, SHARE_WITH_A_FALSE_STEP * b) for a, b in zip(reached, carried, strict=True)]
+    def _stages(
+        self, route: Route, lines: Sequence[Tree], values: list[np.ndarray]
+    ) -> tuple[list[float], list[str]]:
+        """Each stage's share, which is half for a known slip, and why any is not reached."""
+        short = [n for n, line in enumerate(lines) if len(str(line)) <= MAX_STAGE_LENGTH]
+        true = {n + 1: lines[n] for n in short if _equal(values[n], self.start).all()}
+        steps = {number: line for number, line in true.items() if number > 1}
+        missed = route.missed(steps, self._result(true), self.form, self.points)
+        if all(reasons is None for reasons in missed):
+            return [1.0] * len(missed), []
+        slipped = {
+            n + 1: lines[n] for n in short if n + 1 not in true and self._diagnose(values[n])
+        }
+        carried = route.missed(slipped, self._result(slipped), self.form, self.points)
+        shares = [
+            1.0 if own is None else SHARE_WITH_A_FALSE_STEP * (slip is None)
+            for own, slip in zip(missed, carried, strict=True)
+        ]
+        notes = [
+            f"Stage {number} is not reached: it needs a true line that is {stage.description}."
+            + "".join(f"\n{reason}" for reason in reasons[:MOST_REASONS])
+            for number, (stage, reasons) in enumerate(zip(route.stages, missed, strict=True), 1)
+            if reasons is not None
+        ]
+        return shares, notes
+
+    def _result(self, lines: dict[int, Tree]) -> Tree | None:
+        """The last of these that has the result's form."""
+        return next((line for line in reversed(lines.values()) if not self.form.fault(line)), None)
 
     def _counterexample(self, number: int, value: np.ndarray) -> str:
         claim = f"Line {number} is false" if number > 1 else "Line 1 is not the given start"
@@ -128,20 +150,23 @@ class DerivationCheck:
         return None
 
 
-def _with_stages(ending: Verdict, route: Route, stages: list[float]) -> Verdict:
+def _with_stages(
+    ending: Verdict, stages: list[float], notes: list[str], shows_work: bool
+) -> Verdict:
     """Each stage, and the last line, is worth the same. The last line alone is worth nothing."""
     share = (sum(stages) + ending.share * any(stages)) / (len(stages) + 1)
-    notes = [
-        f"Stage {number} is not reached: no true line is {stage.description}."
-        for number, (stage, earned) in enumerate(zip(route.stages, stages, strict=True), start=1)
-        if earned < 1
-    ]
     problem = "\n".join(filter(None, [ending.problem, *notes]))
+    if notes and shows_work:
+        hint = (
+            "Every line is true, and your last is right. Add a line that shows the missing stage. "
+            "If you think that one already does, leave it: the grader asks a person to look."
+        )
+        return Verdict(share, problem, STAGE_IN_DOUBT, hint)
     if ending.problem or not notes:
         return Verdict(share, problem, ending.mistake, ending.hint)
     hint = (
-        "Your last line is right: now show how you got there. A line is no stage if it already "
-        "has the last line's form, or if it only rearranges that line or the start."
+        "Your last line is right: now show how you got there, with a line in which "
+        "the terms have not yet been cancelled or collected."
     )
     return Verdict(share, problem, "stage-skipped", hint)
 

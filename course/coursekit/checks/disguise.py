@@ -4,7 +4,8 @@ All true lines have the same value, so value cannot tell them apart, and spellin
 change. Two things do. `core` removes every part that changes nothing. `bent` then gives a line's
 value in a world where arithmetic still holds, but σ, tanh, named quantities and derivatives are
 slightly different things. Lines that still agree there differ by arithmetic alone; to get from one
-line to another that does not agree, you must use a definition or take a derivative.
+line to another that does not agree, you must use a definition or take a derivative. `layout` bends
+the distributive law as well, so that multiplying out, factorising and dividing through are steps.
 """
 
 import functools
@@ -35,6 +36,10 @@ def alike(a: np.ndarray, b: np.ndarray | float) -> np.ndarray:
     return (abs(a - b) <= 1e-8 * abs(a) + 1e-10).all(axis=-1)
 
 
+def is_constant(value: np.ndarray) -> bool:
+    return bool(alike(value, value[0]))
+
+
 def core(tree: Tree, points: Points) -> Part:
     """Without padding, such as + 0, a factor and its reciprocal, or exp(log(…))."""
     operation, *arguments = tree
@@ -49,7 +54,7 @@ def core(tree: Tree, points: Points) -> Part:
         value = OPERATIONS[operation](*(part.value.copy() for part in parts))
         parts = _uncancelled(operation, parts) if operation in _NEUTRAL else parts
         tree = (operation, *(part.tree for part in parts))
-    if alike(value, value[0]):
+    if is_constant(value):
         return Part(("number", float(value[0])), value)
     if len(parts) == 1 and operation in _NEUTRAL:
         return parts[0]
@@ -98,6 +103,38 @@ def bent(tree: Tree, points: Points, names: Collection[str], logs: bool = False)
     value = OPERATIONS[operation](*values)
     is_bent = operation in ("sigma", "tanh") or (logs and operation == "log")
     return _bend(value) if is_bent else value
+
+
+def layout(tree: Tree, points: Points, names: Collection[str], logs: bool = False) -> np.ndarray:
+    """Lines agree in this if they differ only in order, grouping, like terms and numbers.
+
+    The laws of exponents hold too, and so do those of logarithms unless `logs` is set.
+    """
+
+    def as_term(tree: Tree) -> np.ndarray:
+        operation, *arguments = tree
+        if operation == "add":
+            return sum(map(as_term, arguments), np.zeros(1))
+        if operation == "mul":
+            varying = [part for part in arguments if part[0] != "number"]
+            each = as_term if len(varying) == 1 else as_factor
+            return OPERATIONS["mul"](*map(each, arguments))
+        if operation == "pow" and arguments[1][0] == "number" and arguments[1][1] % 1 == 0:
+            return as_factor(arguments[0]) ** arguments[1][1]
+        if operation == "log" and logs:
+            return _bend(np.log(abs(as_factor(arguments[0]))))
+        return bent(tree, points, names, logs)
+
+    def as_factor(tree: Tree) -> np.ndarray:
+        if tree[0] == "mul":
+            return OPERATIONS["mul"](*map(as_factor, tree[1:]))
+        value = as_term(tree)
+        if tree[0] in ("number", "pow", "exp"):
+            return value
+        # A number passes through this unchanged, and nothing else does.
+        return value * (1 + np.cos(2 * np.arctan2(np.roll(value, 1), value)) / 10)
+
+    return as_term(tree)
 
 
 def _bend(x: np.ndarray) -> np.ndarray:

@@ -24,9 +24,13 @@ class Sealed:
     places: int
     digests: tuple[str, ...]
 
+    def fits(self, value: np.ndarray) -> bool:
+        """Axes of length 1 do not matter: a column is as good as a list."""
+        return value.squeeze().shape == tuple(length for length in self.shape if length != 1)
+
     def matches(self, value: np.ndarray, units: int = 1) -> bool:
         """Whether every entry is within `units` of the last required place."""
-        if value.shape != self.shape or not (np.abs(value) < 1e100).all():
+        if not self.fits(value) or not (np.abs(value) < 1e100).all():
             return False
         window = range(-units * TICKS + 1, units * TICKS)
         return all(
@@ -76,7 +80,7 @@ class NumberCheck:
         yield from (Diagnosis(id, hint) for id, hint, v in self.catalogue if v.matches(value))
         if self.answer.matches(value.T):
             yield Diagnosis("transposed", "The values are right; rows and columns are swapped.")
-        if value.shape != self.answer.shape:
+        if not self.answer.fits(value):
             wanted = f"of shape {self.answer.shape}" if self.answer.shape else "a single number"
             yield Diagnosis("wrong-shape", f"The answer should be {wanted}.")
         if not np.isfinite(value).all():

@@ -57,7 +57,7 @@ OBSTACLES = {
     ),
     "commented-out": (
         "Your answer is in a comment: Python skips a line that begins with `#`.",
-        "Delete the `#` before `{name}`, and the line `raise NotImplementedError()`.",
+        "Delete the `#` before `{name}`, and any line `raise NotImplementedError()`.",
     ),
     "uses-library": (
         "`{name}` hands the job to {detail}, so it earns no points.",

@@ -32,6 +32,11 @@ _TOKEN = re.compile(
     r"(?P<tail>_?[0-9]+|[₀-₉]+|_[A-Za-z]|_\{[A-Za-z0-9, ]+\}|'+)?"
     r"|\*\*|\S"
 )
+# dp/dz, d/dz, ∂, and a prime after a bracket or a function.
+_DERIVATIVE = re.compile(
+    rf"\bd[^/]*/\s*\(?d[A-Za-z](?![A-Za-z])|∂|(?:[)\]σ]|\b(?:{'|'.join(sorted(FUNCTIONS))}))['′’]"
+)
+USE_DIFF = "write `diff(…, z)`, with the expression and then the variable."
 
 
 class Token(NamedTuple):
@@ -51,6 +56,8 @@ def tokens(formula: str, known: Collection[str]) -> list[Token]:
     """Brackets come out round, and a product with no sign gets the sign `@`."""
     if len(formula) > MAX_CHARACTERS:
         raise Misread(MAX_CHARACTERS, f"a line may have at most {MAX_CHARACTERS} characters.")
+    if derivative := _DERIVATIVE.search(formula):
+        raise Misread(derivative.start(), f"for a derivative, {USE_DIFF}")
     found: list[Token] = []
     opened: list[tuple[Token, bool]] = []  # each open bracket, and whether a function's
     for token in _scan(formula, known):
@@ -94,7 +101,8 @@ def tokens(formula: str, known: Collection[str]) -> list[Token]:
 
 def lone_letters(text: str) -> set[str]:
     """The letters that stand by themselves somewhere, and so are surely symbols."""
-    return {m["word"] for m in _TOKEN.finditer(text) if len(m["word"] or "") == 1}
+    words = {m["word"] for m in _TOKEN.finditer(text) if len(m["word"] or "") == 1}
+    return words - _SPELLINGS.keys()  # σ is a function, and π a constant
 
 
 def _scan(formula: str, known: Collection[str]) -> Iterator[Token]:
@@ -161,7 +169,7 @@ def _allow_product(found: list[Token], token: Token, formula: str) -> None:
     in_exponent = before[-1:] == ["^"] or before in (["^", "-"], ["^", "+"])
     touches = token.kind != "sign" and formula[token.place - 1] not in " \t²³"
     if in_exponent and touches:
-        first, second = found[-1].text, token.text
+        first, second = "-" * (before[-1] == "-") + found[-1].text, token.text
         raise Misread(
             found[-2].place, f"do you mean `^({first} {second})`, or `^{first} * {second}`?"
         )
