@@ -313,7 +313,12 @@ tanh_steps = DerivationExercise(
     ),
     start=_tanh,
     ranges={"z": (-3, 3)},
-    stages=[Form("written with exponentials, and with no tanh", ("z", "exp", "cosh", "sigma"))],
+    stages=[
+        Form(
+            "written with exponentials or sinh and cosh, and with no tanh",
+            ("z", "exp", "sinh", "cosh", "sigma"),
+        )
+    ],
     form=ONE_SIGMOID,
     working=[lambda g: f"{g.a} (1 - e^(-{2 * g.k}z)) / (1 + e^(-{2 * g.k}z))"],
     result=lambda g: f"{2 * g.a} sigma({2 * g.k}z) - {g.a}",

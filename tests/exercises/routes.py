@@ -90,6 +90,7 @@ CLOSE_ROUTES = {
     ],
     "tanh_steps": [
         "(e^z - e^-z)/(e^z + e^-z) = 2 sigma(2z) - 1",
+        "sinh(z)/cosh(z) = sigma(2z) - sigma(-2z) = 2 sigma(2z) - 1",
         "(2e^z - (e^z + e^-z))/(e^z + e^-z) = 2 sigma(2z) - 1",
         "(1 - e^(-2z)) sigma(2z) = sigma(2z) - (1 - sigma(2z)) = 2 sigma(2z) - 1",
     ],

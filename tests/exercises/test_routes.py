@@ -54,6 +54,22 @@ def test_work_counts_even_if_it_is_only_algebra(exercise):
         assert [r for r in routes if not judged(exercise, r.split("="), secret).passed] == []
 
 
+@pytest.mark.parametrize(
+    ("line", "share"),
+    [
+        ("sigma(1.35z/T - (-1.35z/T))", 1),
+        ("sigma((1.35z - (-1.35z))/T)", 1),
+        ("sigma((1.35z + 1.35z)/T)", 1),
+        ("1 - e^(-1.35z/T)/(e^(-1.35z/T) + e^(1.35z/T))", 1),
+        ("sigma(2 * 1.35z/T)", 0),
+    ],
+)
+def test_work_counts_with_a_students_own_numbers(line, share):
+    exercise = DECLARED.exercises["opposite_steps"].variant({"c": 1.35})
+    text = f"{exercise.start}\n= {line} # why\n= {exercise.result} # why"
+    assert run(exercise.freeze("one"), {exercise.id: text}).share == share
+
+
 def test_true_working_that_misses_a_stage_is_explained_and_flagged():
     exercise = DECLARED.exercises["cutoff_steps"]
     steps = ["log(t) - log(1 - t)", "log(a) - log(b)", "log(a/b)"]

@@ -27,11 +27,12 @@ class Leftovers:
     def of(cls, start: Tree, result: Tree, points: Points, names: Sequence[str]) -> "Leftovers":
         """`start` has its named quantities, which are `names`, written out."""
         kept = guises(list(_totals(result, points)))
-        exponents = (t[1] for t in _subtrees(start) if t[0] == "exp" and t[1][0] != "symbol")
+        exponents = [t[1] for t in _subtrees(start) if t[0] == "exp" and t[1][0] != "symbol"]
+        tops = (t[1] for t in exponents if t[0] == "mul" and t[-1][0] == "pow")  # the z of z/T
         sigmoids = (t for t in _subtrees(start) if t[0] == "sigma")
         return cls(
             guises([total for total in _totals(start, points) if not is_among(total, kept)]),
-            guises([evaluate(term, points) for term in (*exponents, *sigmoids)]),
+            guises([evaluate(term, points) for term in (*exponents, *tops, *sigmoids)]),
             tuple(divisor for divisor, _ in _divided_sums(start, points)),
             tuple(names),
         )
