@@ -19,6 +19,7 @@ from autograde.course.release import release
 from autograde.course.wording import fill, relinked
 from autograde.errors import UserError
 from autograde.files import files_in, write_whole
+from coursekit.checks import frozen
 
 FIRST_PAGE = "lessons/00_start_here.ipynb"
 
@@ -69,9 +70,16 @@ def prepare_workspace(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         init_course(Path(scratch))
         course = open_course(Path(scratch))
-        for assignment in course.assignments():
+        # A release takes seconds, and is of no use to one who has its notebook and its checks.
+        absent = [
+            name
+            for name in course.assignments()
+            for own in [folder / "assignments" / name / name]
+            if not all(own.with_suffix(suffix).exists() for suffix in (".ipynb", frozen.SUFFIX))
+        ]
+        for assignment in absent:
             release(course, assignment)
-        _add_missing(folder, handout_contents(course, course.assignments()))
+        _add_missing(folder, handout_contents(course, absent))
 
 
 def _add_missing(folder: Path, contents: dict[str, bytes]) -> None:

@@ -96,10 +96,12 @@ def test_points_can_be_changed_after_grading(marked):
 
 def test_removing_a_marked_cell_is_refused_and_the_release_stays(marked):
     before = (marked.root / "release/ps1/ps1.ipynb").read_bytes()
+    whole = (marked.root / "source/ps1/ps1.ipynb").read_bytes()
     marked.edit_master(lambda master: master.cells.remove(find(master, "headline")))
     with pytest.raises(UserError, match="has marks"):
         marked.grade()
     assert (marked.root / "release/ps1/ps1.ipynb").read_bytes() == before
+    (marked.root / "source/ps1/ps1.ipynb").write_bytes(whole)
     assert written(marked, "student-001") == (2, False)
 
 
