@@ -41,7 +41,8 @@ def readable_paths(course_paths: Iterable[Path]) -> tuple[list[str], list[str]]:
             copies = [*library.glob(name), *library.glob(f"python3*/*-packages/{name}")]
             hidden |= _existing(*copies)
     # Where one library holds another, the inner one is allowed afresh, whatever lies between.
-    readable = {path for library in libraries for path in _around(library, hidden)}
+    hiding = {parent for path in hidden for parent in path.parents}
+    readable = {path for library in libraries for path in _around(library, hidden, hiding)}
     outermost = [path for path in readable if readable.isdisjoint(path.parents)]
     return sorted(map(str, outermost)), sorted(str(path) for path in libraries - readable)
 
@@ -56,13 +57,13 @@ def _existing(*paths: str | Path) -> set[Path]:
     return {Path(path).resolve() for path in paths if Path(path).exists()}
 
 
-def _around(path: Path, hidden: set[Path]) -> Iterator[Path]:
+def _around(path: Path, hidden: set[Path], hiding: set[Path]) -> Iterator[Path]:
     """Landlock cannot make an exception, so a folder that hides something goes in by pieces."""
     if path in hidden:
         return
-    if not any(other.is_relative_to(path) for other in hidden):
+    if path not in hiding:
         yield path
         return
     for child in path.iterdir():
         if not child.is_symlink():  # a link is judged by where it leads
-            yield from _around(child, hidden)
+            yield from _around(child, hidden, hiding)

@@ -6,6 +6,7 @@ import multiprocessing.context
 import os
 import resource
 import socket
+import stat
 import termios
 import threading
 from collections.abc import Sequence
@@ -13,7 +14,17 @@ from pathlib import Path
 
 import psutil
 import pyseccomp as seccomp
-from py_landlock import AccessFs, Landlock, get_abi_version
+from py_landlock import (
+    AccessFs,
+    PathBeneathAttr,
+    RulesetAttr,
+    add_rule,
+    create_ruleset,
+    get_abi_version,
+    restrict_self,
+)
+from py_landlock.abi import get_supported_fs, get_supported_net, get_supported_scope
+from py_landlock.prctl import set_no_new_privs
 
 from autograde.sandbox.limits import MB, Limits
 
@@ -66,18 +77,34 @@ def confine(folder: Path, readable: Sequence[str], listable: Sequence[str], limi
     _set_limits(limits)
     calls = _filter()
 
-    files = Landlock(strict=False)
-    for path in readable:
-        files.add_path_rule(path, access=READ if Path(path).is_dir() else AccessFs.READ_FILE)
-    for name in ABOUT_ITSELF:
-        files.add_path_rule(f"/proc/{os.getpid()}/{name}", access=AccessFs.READ_FILE)
-    for path in listable:
-        files.add_path_rule(path, access=AccessFs.READ_DIR)
-    files.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-    files.add_path_rule(folder, access=READ | WRITE)
-    files.apply()
+    own = [f"/proc/{os.getpid()}/{name}" for name in ABOUT_ITSELF]
+    _restrict_files(
+        [
+            *((path, READ) for path in [*readable, *own]),
+            *((path, AccessFs.READ_DIR) for path in listable),
+            (os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE),
+            (str(folder), READ | WRITE),
+        ]
+    )
     calls.load()
     _use_thread_locks()
+
+
+def _restrict_files(rules: Sequence[tuple[str, AccessFs]]) -> None:
+    """The library's builder resolves each of some 350 paths again, a fifth of a worker's time."""
+    set_no_new_privs()
+    abi = get_abi_version()
+    handled = RulesetAttr(handled_access_fs=get_supported_fs(abi))
+    handled.handled_access_net, handled.scoped = get_supported_net(abi), get_supported_scope(abi)
+    ruleset = create_ruleset(handled)
+    for path, access in rules:
+        descriptor = os.open(path, os.O_PATH | os.O_CLOEXEC)
+        if access is READ and not stat.S_ISDIR(os.fstat(descriptor).st_mode):
+            access = AccessFs.READ_FILE
+        add_rule(ruleset, PathBeneathAttr(allowed_access=access, parent_fd=descriptor))
+        os.close(descriptor)
+    restrict_self(ruleset, None)
+    os.close(ruleset)
 
 
 def _use_thread_locks() -> None:

@@ -131,6 +131,9 @@ class Shell(InteractiveShell):
         if error := exc_tuple[1] if exc_tuple else sys.exception():
             self.outputs.error(error)
 
+    def _format_exception_for_storage(self, *_: Any, **__: Any) -> dict[str, Any]:
+        return {}  # the same again, for a history that is not kept
+
     def showsyntaxerror(self, *_: Any, **__: Any) -> None:
         self.showtraceback()
 
