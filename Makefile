@@ -18,7 +18,9 @@ test: $(READY)
 	$(BIN)ruff check .
 	$(BIN)ruff format --check .
 	$(BIN)mypy
-	$(PYTEST) -n 2 --dist loadfile --nbval --nbval-current-env tests solutions course/lessons course/source
+	$(BIN)python -m compileall -q autograde course/coursekit solutions
+	PYTHONPATH=$(abspath tests/quick_start) $(PYTEST) -n 2 --dist loadfile \
+		--nbval --nbval-current-env tests solutions course/lessons course/source
 
 # Needs Chromium on the PATH.
 test-browser: $(READY)

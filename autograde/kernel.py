@@ -1,6 +1,7 @@
 """The check with hidden cases, run inside the kernel: by `nbgrader autograde`, and on a master.
 
-A test cell's hidden region imports this `check` in place of the student's.
+A test cell's hidden region imports this `check` in place of the student's. Every kernel
+imports this, so it must not import nbgrader or nbformat, which take seconds.
 """
 
 import os
@@ -10,11 +11,10 @@ from pathlib import Path
 from IPython.display import display
 
 from autograde.course.declarations import Declarations, declarations
-from autograde.course.directory import VARIANTS_FOLDER
 from autograde.course.secret import read_secret
-from autograde.course.stock import CONFIG_FILE
+from autograde.course.stock import CONFIG_FILE, VARIANTS_FOLDER
 from autograde.course.variants import course_check, master_check
-from autograde.grading.own_numbers import with_own_numbers
+from autograde.grading.givens import with_own_numbers
 from coursekit.checks.frozen import Check
 from coursekit.checks.notebook import Score, interruptible, message, run
 from coursekit.checks.probe import probe

@@ -24,6 +24,7 @@ def test_a_package_does_not_import_upwards_or_sideways(folder, forbidden):
     ("module", "absent"),
     [
         ("mlcore", {"sympy", "matplotlib", "scipy"}),
+        ("autograde.kernel", {"nbgrader", "nbformat"}),
         ("autograde.sandbox.zygote", {"mlcore", "autograde.declare", "autograde.course.secret"}),
     ],
 )
@@ -32,3 +33,9 @@ def test_importing_does_not_load(tmp_path, module, absent):
     loaded = set(run("python", "-c", code, cwd=tmp_path).stdout.split())
     assert module in loaded
     assert not loaded & absent
+
+
+def test_only_the_gradebook_holds_sql():
+    paths = (REPOSITORY / "autograde").rglob("*.py")
+    users = {p.parent.name for p in paths if "sqlalchemy" in inspect_code(p.read_text()).imports}
+    assert users == {"gradebook"}

@@ -14,14 +14,13 @@ from jupyter_core.paths import jupyter_config_path
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Application, Config
 
-from autograde.course.stock import CONFIG_FILE
+from autograde.course.stock import CONFIG_FILE, VARIANTS_FOLDER
 from autograde.errors import UserError
 from autograde.files import LEFT_BEHIND
 from autograde.gradebook import connection
 from autograde.gradebook.connection import Database, Gradebook
 
 TITLE = "From scores to probabilities"  # for a course whose settings give none
-VARIANTS_FOLDER = "variants"
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from nbformat import NotebookNode
 from autograde.course.cells import checked_exercises, grade_id, graded_cells, read_notebook
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
-from autograde.course.variants import file_of, varied_exercises
+from autograde.course.login_cell import varied_exercises
+from autograde.course.variants import file_of
 from autograde.course.wording import filled_master
 from autograde.files import content_digest, notebook_digest, short_digest
 from autograde.gradebook.cells import StoredCell, stored_cells

@@ -17,12 +17,12 @@ from autograde.course.cells import (
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
 from autograde.course.edition import STAMP, stamp, variant_files
+from autograde.course.login_cell import require_login_cell
 from autograde.course.secret import ensure_secret, read_secret
 from autograde.course.variants import (
     course_check,
     ensure_variants,
     freeze_ahead,
-    require_login_cell,
 )
 from autograde.course.wording import filled_master
 from autograde.gradebook.cells import admit_cells

@@ -11,6 +11,7 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the course inside this package; a checkout has it in course/.
 STOCK = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent / "course"
 CONFIG_FILE = "nbgrader_config.py"
+VARIANTS_FOLDER = "variants"
 ORIGIN_FILE = "stock.json"
 FORMAT = 1
 

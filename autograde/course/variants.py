@@ -11,37 +11,20 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from nbformat import NotebookNode
 
 from autograde import __version__
-from autograde.course.cells import checked_exercise, checked_exercises, is_login_cell
 from autograde.course.declarations import Declarations
-from autograde.course.directory import VARIANTS_FOLDER as FOLDER
 from autograde.course.drawing import VARIANTS, draw_variants
+from autograde.course.stock import VARIANTS_FOLDER as FOLDER
 from autograde.declare import Givens, NumberExercise, Values
 from autograde.errors import UserError
 from autograde.files import content_digest, short_digest, write_whole
 from coursekit.checks.frozen import Check
-from coursekit.checks.login import MASTER_LOGIN, MASTER_VARIANT, STUDENT
+from coursekit.checks.login import MASTER_VARIANT
 from coursekit.checks.number_check import Sealed, seal
 from coursekit.checks.varied_check import Packed, Variant, VariedCheck
 
 FORMAT = 1
-
-
-def varied_exercises(declared: Declarations, cells: Sequence[NotebookNode]) -> list[str]:
-    return [name for name in checked_exercises(cells) if declared.varied(name)]
-
-
-def require_login_cell(declared: Declarations, cells: Sequence[NotebookNode]) -> None:
-    for cell in cells:
-        if is_login_cell(cell):
-            return
-        if (name := checked_exercise(cell)) and declared.varied(name):
-            raise UserError(
-                f"{name} gives each student numbers of their own, so its notebook's first answer "
-                f'cell must have the id {STUDENT} and hold {STUDENT} = "{MASTER_LOGIN}"; add one.'
-            )
 
 
 def file_of(folder: Path, name: str) -> Path:

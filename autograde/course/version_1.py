@@ -22,4 +22,7 @@ def as_in_version_1(exercise: Exercise) -> Exercise:
     if isinstance(exercise, NumberExercise):
         places = 2 if exercise.id == "digits_result" else exercise.places
         return replace(exercise.variant(), places=places)
+    if exercise.id == "roc_points":  # its thresholds were always in order
+        first, *rest = exercise.groups
+        return replace(exercise, groups=[replace(first, examples=first.examples[:1]), *rest])
     return exercise

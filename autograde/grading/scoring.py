@@ -11,7 +11,7 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
 from autograde.course.cells import grade_id
-from autograde.grading.own_numbers import with_own_numbers
+from autograde.grading.givens import with_own_numbers
 from autograde.grading.run import Run
 from autograde.repair.code import inspect_code
 from autograde.sandbox.access import PRIVATE_PACKAGES

@@ -258,7 +258,10 @@ roc_points = FunctionExercise(
             "thresholds between the probabilities",
             2,
             lambda rng: _thresholds(rng, -1 / 128),
-            examples=[(np.array([0.1, 0.6, 0.8]), np.array([0, 0, 1]), np.array([0.5, 0.7]))],
+            examples=[
+                (np.array([0.1, 0.6, 0.8]), np.array([0, 0, 1]), np.array([0.5, 0.7])),
+                (np.array([0.1, 0.6, 0.8]), np.array([0, 0, 1]), np.array([0.7, 0.05, 0.5])),
+            ],
         ),
         Group("thresholds equal to a probability", 1, lambda rng: _thresholds(rng, 0)),
     ],

@@ -75,7 +75,8 @@ def test_a_changed_output_fails_nbval(tmp_path):
 
 def test_a_wrong_model_answer_fails_nbval(tmp_path):
     def corrupt(code):
-        code[1].source = code[1].source.replace("-z", "z")
+        cell = next(cell for cell in code if cell.id == "sigmoid")
+        cell.source = cell.source.replace("-z", "z")
 
     assert "model answer to sigmoid does not pass" in nbval_after(corrupt, MASTERS[0], tmp_path)
 
