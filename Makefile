@@ -19,7 +19,7 @@ test: $(READY)
 	$(BIN)ruff format --check .
 	$(BIN)mypy
 	$(BIN)python -m compileall -q autograde course/coursekit solutions
-	PYTHONPATH=$(abspath tests/quick_start) $(PYTEST) -n 2 --dist loadfile \
+	PYTHONPATH=$(abspath tests/quick_start) $(PYTEST) -n 2 --dist loadfile --no-loadscope-reorder \
 		--nbval --nbval-current-env tests solutions course/lessons course/source
 
 # Needs Chromium on the PATH.

@@ -1,12 +1,13 @@
 """`mlcourse grade` beside `nbgrader autograde`: `python benchmarks/grading.py`, on an idle machine.
 
-It takes about a quarter of an hour, nearly all of it nbgrader's.
+It takes about a quarter of an hour, most of it nbgrader's. Any assignments named are added to ps1.
 """
 
 import compileall
 import json
 import os
 import subprocess
+import sys
 import sysconfig
 import tempfile
 import time
@@ -124,7 +125,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         print("| Class | Seconds | nbgrader's | Speed | Same scores |\n|---|--:|--:|--:|---|")
         hundred = against_stock(Path(scratch), "ps1", 100)
-        against_stock(Path(scratch), "ps5", 100)
+        for assignment in sys.argv[1:]:
+            against_stock(Path(scratch), assignment, 100)
         at_scale(Path(scratch), hundred)
 
 

@@ -1,6 +1,7 @@
 """Grade a whole class. Threads run and score; reading and recording stay on the calling one."""
 
 import fnmatch
+import gc
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -66,6 +67,7 @@ def grade(
     run_digest = short_digest(
         [assignment.digest, limits.as_dict(), runner.ignored_stderr, __version__]
     )
+    gc.freeze()  # or each collection would go through all of SymPy, nbgrader and the checks again
     with course.gradebook() as gradebook, closing(runner):
         recorder = Recorder(course, Store(gradebook, name), edition(course, name), run_digest)
         digests = {s: digest_of(course.folder("submitted", name, s)) for s in students}
@@ -77,6 +79,7 @@ def grade(
             for _ in grader.run(jobs or _default_jobs()):
                 progress(len(batch.results), len(due))
         recorder.finish()
+    gc.unfreeze()
     return batch
 
 

@@ -45,7 +45,7 @@ def main() -> None:
 def _warm_up(shell: Shell) -> None:
     """Whatever is imported or compiled on first use would otherwise be done again in every fork."""
     _import(["autograde.sandbox.confine", "numpy.random"])
-    coursekit.derive("diff(log(2 cosh(x)), x)\n= (1 - e^(-2x)) / (1 + e^(-2x))  # to load SymPy")
+    coursekit.derive("diff(log(e^z + e^-z), z)\n= 2 sigma(2z) - 1  # to load SymPy")
     shell.run("def f():\n    raise ValueError\nf", 1000)
     shell.run("f()", 1000)
     shell.reset()

@@ -135,6 +135,9 @@ def unfold(expression: sp.Basic) -> sp.Basic:
     if isinstance(expression, sp.Derivative):
         result = expression.expr
         for variable, order in expression.variable_count:
+            if variable.is_Symbol and variable.is_real:
+                result = unfold(result).diff(variable, order)
+                continue
             # By a named quantity, that quantity is the variable and must stay whole.
             stand_in = sp.Dummy(real=True)
             result = unfold(_hold(result, variable, stand_in)).diff(stand_in, order)

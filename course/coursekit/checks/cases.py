@@ -33,7 +33,9 @@ class Case:
 
     def same_values(self, got: tuple[np.ndarray, ...], wanted: tuple[np.ndarray, ...]) -> bool:
         return len(got) == len(wanted) and all(
-            a.shape == b.shape and self.close(a, b).all() for a, b in zip(got, wanted, strict=True)
+            # Right values are often so to the last bit, which is far quicker to see.
+            a.shape == b.shape and (a.tobytes() == b.tobytes() or self.close(a, b).all())
+            for a, b in zip(got, wanted, strict=True)
         )
 
     def passes(self, outcome: Outcome) -> bool:

@@ -7,7 +7,8 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
@@ -22,6 +23,7 @@ from coursekit.derivation import Derivation
 from coursekit.reader.steps import STUB, Steps, read_list, read_text
 
 MAX_VALUES = 200_000
+_CAPTURING = ContextVar("capturing", default=False)
 
 
 def probe(request: Request, namespace: dict[str, Any], lend: Lend | None = None) -> Reply:
@@ -39,7 +41,7 @@ def _probe(request: Request, namespace: dict[str, Any], lend: Lend | None) -> Re
         return _probe_derivation(request, answer)
     if not callable(answer):
         return Reply(obstacle="unreadable", detail=f"`{request.name}` should be a function.")
-    with lending(request.loans, namespace, lend):
+    with lending(request.loans, namespace, lend), silence():
         if library := borrowed_library(answer, request.forbidden):
             return Reply(obstacle="uses-library", detail=library)
         outcomes = tuple(call(answer, inputs, request.parts) for inputs in request.inputs)
@@ -104,7 +106,8 @@ def silence() -> Iterator[_Sink]:
     with (
         redirect_stdout(output),
         redirect_stderr(_Sink()),
-        capture_output(stdout=False, stderr=False),
+        # Making this takes longer than most calls, so one serves a whole probe.
+        nullcontext() if _CAPTURING.get() else _without_displays(),
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
     ):
@@ -113,6 +116,16 @@ def silence() -> Iterator[_Sink]:
         finally:
             for number in _open_figures() - figures:
                 sys.modules["matplotlib.pyplot"].close(number)
+
+
+@contextmanager
+def _without_displays() -> Iterator[None]:
+    token = _CAPTURING.set(True)
+    try:
+        with capture_output(stdout=False, stderr=False):
+            yield
+    finally:
+        _CAPTURING.reset(token)
 
 
 def _open_figures() -> set[int]:
