@@ -1,5 +1,7 @@
 """The errors that are shown without a traceback."""
 
+from autograde.gradebook.status import Status
+
 DISK_FULL = "The disk is full; free some space and run this again. Nothing that was saved is lost."
 
 
@@ -14,6 +16,6 @@ class NoSandbox(UserError):
 class Ungradable(Exception):
     """One submission gets no score. The others go on."""
 
-    def __init__(self, status: str, cause: str) -> None:
+    def __init__(self, status: Status, cause: str) -> None:
         super().__init__(cause)
         self.status, self.cause = status, cause

@@ -18,6 +18,7 @@ from autograde.errors import Ungradable, UserError
 from autograde.files import digest_of, short_digest
 from autograde.gradebook.connection import DatabaseError, file_of
 from autograde.gradebook.results import Result
+from autograde.gradebook.status import Status
 from autograde.gradebook.store import Store
 from autograde.grading.assignment import Assignment, limits_of, load_assignment
 from autograde.grading.examine import Examined, examine, examine_master
@@ -114,9 +115,9 @@ class _Grader:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _record(self, student: str, work: Submission, examined: Examined) -> None:
-        scored, work = examined.scored, replace(work, repairs=examined.notes)
+        scored, work = examined.scored, replace(work, notes=examined.notes)
         for key in sorted(set(_failed_tests(scored)) & set(self.batch.suspect_tests)):
-            work.repairs.append(Note(f"`{key}` lost points, but so does the model answer.", True))
+            work.notes.append(Note(f"`{key}` lost points, but so does the model answer.", True))
         self._tell(student, self.recorder.graded(student, self.digests[student], work, scored))
 
     def _tell(self, student: str, result: Result) -> None:
@@ -137,7 +138,8 @@ class _Grader:
             failure = error
         except Exception as error:
             failure = Ungradable(
-                "checker-fault", f"The fault is the grader's, not the student's: {error!r:.300}"
+                Status.CHECKER_FAULT,
+                f"The fault is the grader's, not the student's: {error!r:.300}",
             )
         self._tell(student, self.recorder.failed(student, self.digests[student], failure))
 
@@ -152,7 +154,7 @@ def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Wor
                 files = course.supporting_files(assignment.name)
                 scored.append(examine_master(master, template, files, runner))
             except Ungradable as error:
-                remedy = "" if error.status == "checker-fault" else "; raise its limit"
+                remedy = "" if error.status == Status.CHECKER_FAULT else "; raise its limit"
                 raise UserError(f"The master cannot be run{remedy}. {error}") from None
     return _failed_tests(scored)
 

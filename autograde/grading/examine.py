@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.errors import Ungradable
+from autograde.gradebook.status import Status
 from autograde.grading.causes import DISK
 from autograde.grading.doubts import doubts, machine_causes, unseen_stages
 from autograde.grading.leads import with_leads
@@ -33,7 +34,7 @@ class Examined:
 def examine(submission: Submission, workers: Workers) -> Examined:
     files = submission.other_notebooks | submission.files
     results = [_examine(work, files, workers) for work in submission.notebooks]
-    notes = [*submission.repairs, *(note for _, notes in results for note in notes)]
+    notes = [*submission.notes, *(note for _, notes in results for note in notes)]
     return Examined([scored for scored, _ in results], notes)
 
 
@@ -57,7 +58,7 @@ def _examine(work: Rebuilt, files: Files, workers: Workers) -> tuple[Scored, lis
             hinted = with_leads(runs[1], repaired.verdicts.keys(), files, workers)
             scored = improved(repaired, hinted or runs[1], workers.ignored_stderr)
         except Ungradable as failure:
-            if failure.status != "too-slow":
+            if failure.status != Status.TOO_SLOW:
                 raise
             notes.append(Note("The notebook was too slow to be run without repairs too.", True))
     notes += (

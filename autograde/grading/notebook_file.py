@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from autograde.errors import Ungradable
+from autograde.gradebook.status import Status
 from autograde.repair.cell import Cell
 from autograde.sandbox.limits import MB, Limits
 
@@ -16,17 +17,17 @@ _PASSED = re.compile(r"^✓ (\w+): passed", re.MULTILINE)  # as `check` and `sum
 def read_cells(path: Path, limits: Limits) -> list[Cell]:
     if path.stat().st_size > limits.notebook_mb * MB:
         raise Ungradable(
-            "too-large",
+            Status.TOO_LARGE,
             f"{path.name} is over {limits.notebook_mb:g} MB, the limit c.Limits.notebook_mb.",
         )
     data = path.read_bytes()
     try:
         cells = cells_of(json.loads(data))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise Ungradable("unreadable", f"{path.name} {_what_is_wrong(data)}.") from None
+        raise Ungradable(Status.UNREADABLE, f"{path.name} {_what_is_wrong(data)}.") from None
     if len(cells) > MOST_CELLS or sum(len(c.source) for c in cells if c.is_live) > MOST_CODE:
         raise Ungradable(
-            "too-large", f"{path.name} has over {MOST_CELLS} cells, or over 1 MB of code."
+            Status.TOO_LARGE, f"{path.name} has over {MOST_CELLS} cells, or over 1 MB of code."
         )
     return cells
 

@@ -73,15 +73,15 @@ class Recorder:
         automatic = self.store.save_points(student, points, changed)
         # A doubt is raised in formgrader once, so that a flag which a marker has cleared stays so.
         old = self._results.get(student, self._blank)
-        is_same = (old.submission_digest, old.notes) == (submission_digest, submission.repairs)
-        notes = [*submission.repairs, *login_notes(student, own)]
+        is_same = (old.submission_digest, old.notes) == (submission_digest, submission.notes)
+        notes = [*submission.notes, *login_notes(student, own)]
         flag = None if is_same else any(note.doubtful for note in notes)
         blank = {f"{s.name}/{cell}" for s in scored for cell in s.blank}
         self.store.save_details(student, submission.timestamp, blank, flag)
         result = replace(
             inputs,
             status=Status.GRADED,
-            notes=submission.repairs,
+            notes=submission.notes,
             verdicts={f"{s.name}/{id}": why for s in scored for id, why in s.verdicts.items()},
             answer_digests=digests,
             own_numbers=own,
@@ -94,7 +94,7 @@ class Recorder:
     def failed(self, student: str, submission_digest: str, failure: Ungradable) -> Result:
         result = replace(
             self._blank,
-            status=Status(failure.status),
+            status=failure.status,
             cause=failure.cause,
             submission_digest=submission_digest,
             answer_digests=self._answers_before(student),

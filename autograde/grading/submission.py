@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograde.errors import Ungradable
 from autograde.files import TIMESTAMP, files_in, is_notebook
+from autograde.gradebook.status import Status
 from autograde.grading.assignment import Assignment
 from autograde.grading.notebook_file import read_cells
 from autograde.lms.times import read_timestamp
@@ -24,7 +25,7 @@ class Submission:
     notebooks: list[Rebuilt]
     files: dict[Path, Path]  # what lies beside the notebooks when they run
     timestamp: datetime | None
-    repairs: list[Note]
+    notes: list[Note]
     # For `%run`. They stay out of autograded/, where nbgrader would take them for graded work.
     other_notebooks: dict[Path, Path] = field(default_factory=dict)
 
@@ -35,13 +36,15 @@ def read_submission(folder: Path, assignment: Assignment, limits: Limits) -> Sub
     others = [path for path in paths if path not in candidates]
     if not candidates:
         held = ", ".join(path.name for path in others[:5] if path.name != TIMESTAMP) or "nothing"
-        raise Ungradable("no-notebook", f"There is no .ipynb file; the submission holds {held}.")
+        raise Ungradable(
+            Status.NO_NOTEBOOK, f"There is no .ipynb file; the submission holds {held}."
+        )
     too_many = (
         len(candidates) > MOST_NOTEBOOKS + len(assignment.templates) or len(paths) > MOST_FILES
     )
     if too_many or sum(path.stat().st_size for path in others) > limits.disk_mb * MB:
         raise Ungradable(
-            "too-large",
+            Status.TOO_LARGE,
             f"The submission has over {MOST_NOTEBOOKS} extra notebooks, over {MOST_FILES} files, "
             f"or over {limits.disk_mb:g} MB of other files, the limit c.Limits.disk_mb.",
         )
@@ -80,19 +83,21 @@ def _best(paths: list[Path], template: Template, limits: Limits) -> tuple[Path, 
         try:
             work = rebuild(read_cells(path, limits), template)
             if not work.fits:
-                raise Ungradable("wrong-assignment", f"{path.name} is not {template.name}.")
+                raise Ungradable(Status.WRONG_ASSIGNMENT, f"{path.name} is not {template.name}.")
             fitting[path] = work
         except Ungradable as failure:
             failures.append(failure)
     if not fitting:
         # A notebook that cannot be read may be the right one, and a stray one is not.
-        failures.sort(key=lambda failure: failure.status == "wrong-assignment")
-        raise failures[0] if failures else Ungradable("no-notebook", f"There is no {own_name}.")
+        failures.sort(key=lambda failure: failure.status == Status.WRONG_ASSIGNMENT)
+        raise (
+            failures[0] if failures else Ungradable(Status.NO_NOTEBOOK, f"There is no {own_name}.")
+        )
     path = max(fitting, key=lambda path: len(fitting[path].answered))
     work = fitting[path]
     # A blank or identical copy leaves no doubt.
     differs = any(not other.answered.items() <= work.answered.items() for other in fitting.values())
-    if differs or any(failure.status != "wrong-assignment" for failure in failures):
+    if differs or any(failure.status != Status.WRONG_ASSIGNMENT for failure in failures):
         note = Note(f"Of several notebooks, {path.name} has most answers, and was graded.", True)
     elif path.name != own_name:
         note = Note(f"{path.name} was graded as {own_name}.")

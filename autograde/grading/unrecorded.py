@@ -4,9 +4,7 @@ Each is believed only if its autograded notebook shows that it is of the present
 """
 
 import functools
-import json
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from pathlib import Path
 
 import nbformat
@@ -16,19 +14,18 @@ from nbgrader import utils
 from autograde.course.cells import answer_digests, grade_id
 from autograde.course.directory import Course
 from autograde.course.edition import STAMP, current_edition, declaration_files
-from autograde.errors import Ungradable, UserError
+from autograde.errors import Ungradable
 from autograde.files import is_clutter
 from autograde.gradebook.cells import StoredCell, stored_cells
 from autograde.gradebook.results import Result, read_results
 from autograde.gradebook.sheets import Sheet, read_sheets
 from autograde.gradebook.status import Status
-from autograde.gradebook.store import Mark, Store
+from autograde.gradebook.store import Store
+from autograde.gradebook.version_1 import read_result_file
 from autograde.grading.assignment import Assignment, limits_of, load_assignment, overwriting_files
 from autograde.grading.submission import read_submission
 from autograde.nbgrader_setup import VERSION_1_RESULT
 from autograde.pages.defuse import defuse
-from autograde.repair.note import Note
-from coursekit.checks.verdict import Verdict
 
 
 @dataclass
@@ -47,7 +44,7 @@ class Evidence:
         path = self.course.folder("autograded", self.name, student) / VERSION_1_RESULT
         if not path.exists():
             return None
-        result, _, _ = _read_version_1(path)
+        result, _, _ = read_result_file(path)
         if sheet and result.status == Status.GRADED and self.is_current(student, sheet):
             facts = {"automatic": sheet.automatic, "submitted_at": str(sheet.submitted_at)}
             return replace(result, edition=self.edition or "", **facts)  # type: ignore[arg-type]
@@ -78,7 +75,7 @@ class Evidence:
             name: path for name, path in work.files.items() if name not in self._overwritten
         }
         return (
-            not work.repairs
+            not work.notes
             and work.timestamp == sheet.submitted_at
             and all(_same(graded / name, path) for name, path in own_files.items())
             and all(
@@ -157,28 +154,11 @@ def adopt_version_1(course: Course) -> None:
         with course.gradebook() as gradebook:
             store = Store(gradebook, name)
             for student, result in results.items():
-                _, marks, extension = _read_version_1(paths[student])
+                _, marks, extension = read_result_file(paths[student])
                 if marks or extension:
                     store.restore(student, marks, extension)
                 assert result
                 store.commit(student, result)
-
-
-def _read_version_1(path: Path) -> tuple[Result, dict[str, Mark], timedelta | None]:
-    try:
-        old = json.loads(path.read_bytes())
-        result = Result(
-            Status.UNGRADED if old["status"] == "interrupted" else Status(old["status"]),
-            old["cause"],
-            old["submission_digest"],
-            notes=[Note(**note) for note in old["repairs"]],
-            verdicts={key: Verdict(0.0, **why) for key, why in old["findings"].items()},
-            answer_digests=old["answer_digests"],
-        )
-        marks = {key: Mark(**mark) for key, mark in old["held_marks"].items()}
-        return result, marks, timedelta(seconds=old["held_extension_seconds"] or 0) or None
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise UserError(f"{path} is damaged; delete it and grade again.") from None
 
 
 def _read(path: Path) -> NotebookNode:

@@ -9,6 +9,7 @@ from typing import Any
 from autograde.alike.find import Alike, find_alike
 from autograde.course.directory import Course
 from autograde.files import write_whole
+from autograde.gradebook.status import Status
 from autograde.lms.standings import ClassStanding, class_standings
 from autograde.pages.rendering import Heading, headings, render
 
@@ -58,7 +59,7 @@ class Report:
 
     @property
     def missing(self) -> list[ClassStanding]:
-        return [one for one in self.everyone if one.status == "missing"]
+        return [one for one in self.everyone if one.status == Status.MISSING]
 
     @property
     def doubtful(self) -> list[ClassStanding]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from autograde.errors import NoSandbox, Ungradable, UserError
+from autograde.gradebook.status import Status
 from autograde.sandbox.launcher import Launcher, Worker
 from autograde.sandbox.limits import MB, Limits, can_write
 from autograde.sandbox.watchdog import Watchdog
@@ -58,7 +59,7 @@ class Runner:
         suspected = suspected or shutil.disk_usage(scratch).free < MB
         if suspected and not can_write(scratch, self.limits.disk_mb):
             raise Ungradable(
-                "checker-fault",
+                Status.CHECKER_FAULT,
                 f"The grader's temporary disk, at {scratch.parent}, is full; free some room or set "
                 "TMPDIR, and grade again.",
             )
@@ -78,7 +79,7 @@ class Runner:
                 return responses | stopped
             stopped |= fatal
         raise Ungradable(
-            "too-slow",
+            Status.TOO_SLOW,
             f"The notebook ran for over {self.limits.notebook_seconds:g} seconds in all, the "
             "limit c.Limits.notebook_seconds.",
         )
