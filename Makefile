@@ -4,6 +4,9 @@ BIN ?= .venv/bin/
 READY := $(if $(filter .venv/bin/,$(BIN)),.venv/ready)
 # Tests run side by side, so NumPy's own threads would only get in the way.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)pytest -q
+# jsonschema's optional grammar of URIs takes seconds to import, in each program that a test starts.
+# What hides it lies outside the checkout, where the sandbox may read.
+QUICK_START := PYTHONPATH=$$(cd $$(mktemp -d) && echo "raise ImportError" > rfc3987_syntax.py && pwd)
 export PATH := $(if $(BIN),$(abspath $(BIN)):)$(PATH)
 
 .PHONY: demo lab test test-browser test-install lessons benchmark pins
@@ -19,7 +22,7 @@ test: $(READY)
 	$(BIN)ruff format --check .
 	$(BIN)mypy
 	$(BIN)python -m compileall -q autograde course/coursekit solutions
-	PYTHONPATH=$(abspath tests/quick_start) $(PYTEST) -n 2 --dist loadfile --no-loadscope-reorder \
+	$(QUICK_START) $(PYTEST) -n 2 --dist loadfile --no-loadscope-reorder \
 		--nbval --nbval-current-env tests solutions course/lessons course/source
 
 # Needs Chromium on the PATH.
