@@ -33,15 +33,15 @@ def teach_a_term(programs, folder):
         nbformat.write(notebook, root / "download" / student / "ps6.ipynb")
     mlcourse("collect ps6 download")
     mlcourse("grade ps6")
-    assert [result["score"] for result in results().values()] == [2, 1]
+    assert [result["score"] for result in results().values()] == [2, 0]
     assert results()["student-001"]["exercises"]["softplus"]["mistake"] == "overflows"
 
     # Rounding was never forbidden, so the tolerance is corrected.
     module = root / "exercises/softplus.py"
     module.write_text(module.read_text().replace("tolerance=MANY_STEPS", "tolerance=(0, 1e-6)"))
-    assert "student-002: 1 -> 3 (softplus 1 -> 3)" in mlcourse("grade ps6 --dry-run")
+    assert "student-002: 0 -> 3 (softplus 0 -> 3)" in mlcourse("grade ps6 --dry-run")
     assert results()["student-002"]["status"] == "ungraded"
-    assert "student-002: 1 -> 3" in mlcourse("grade ps6")
+    assert "student-002: 0 -> 3" in mlcourse("grade ps6")
 
     # A later release, which corrects a lesson, is installed.
     (lesson,) = programs.parent.glob("lib/*/site-packages/autograde/material/lessons/01_*")
