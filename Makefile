@@ -1,20 +1,22 @@
 # Each target sets up .venv first. In a conda environment, use its tools: make test BIN=
 PYTHON ?= python3
 BIN ?= .venv/bin/
-READY := $(if $(filter .venv/bin/,$(BIN)),.venv/ready)
+RUNTIME := $(if $(filter .venv/bin/,$(BIN)),.venv/runtime)
+READY := $(if $(RUNTIME),.venv/ready)
 # Tests run side by side, so NumPy's own threads would only get in the way.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)pytest -q
 # jsonschema's optional grammar of URIs takes seconds to import, in each program that a test starts.
 # What hides it lies outside the checkout, where the sandbox may read.
 QUICK_START := PYTHONPATH=$$(cd $$(mktemp -d) && echo "raise ImportError" > rfc3987_syntax.py && pwd)
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header pyproject.toml
 export PATH := $(if $(BIN),$(abspath $(BIN)):)$(PATH)
 
 .PHONY: demo lab test test-browser test-install lessons benchmark pins
 
-demo: $(READY)
+demo: $(RUNTIME)
 	$(BIN)mlcourse demo
 
-lab: $(READY)
+lab: $(RUNTIME)
 	$(BIN)mlcourse lab
 
 test: $(READY)
@@ -42,11 +44,17 @@ benchmark: $(READY)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:
-	uv pip compile --universal --python-version 3.11 --no-annotate --no-header --extra dev \
-		pyproject.toml -o requirements.txt
+	$(PIN) -o requirements.txt
+	$(PIN) --extra dev --constraint requirements.txt -o requirements-dev.txt
 
-.venv/ready: requirements.txt pyproject.toml
+# What learning and teaching need.
+.venv/runtime: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
 	.venv/bin/python -m pip install --quiet --no-deps -r requirements.txt
 	.venv/bin/python -m pip install --quiet --no-deps -e .
+	touch $@
+
+# That, and the development tools.
+.venv/ready: .venv/runtime requirements-dev.txt
+	.venv/bin/python -m pip install --quiet --no-deps -r requirements-dev.txt
 	touch $@

@@ -28,3 +28,12 @@ def ranges(path):
 def test_every_list_allows_the_same_versions_of_the_lessons_libraries(path):
     students = ranges(HANDOUT / "pyproject.toml")
     assert {name: ranges(path).get(name) for name in students} == students
+
+
+def test_development_has_the_users_pins_and_users_have_no_development_tool():
+    users, developers = (
+        {(pin.name, pin.specifier) for pin in map(Requirement, path.read_text().splitlines())}
+        for path in (REPOSITORY / "requirements.txt", REPOSITORY / "requirements-dev.txt")
+    )
+    assert users < developers
+    assert not {name for name, _ in users} & {"hypothesis", "mypy", "playwright", "pytest", "ruff"}
