@@ -46,7 +46,7 @@ def unseen_stages(verdicts: Mapping[str, Verdict]) -> Iterator[Note]:
     """No rule knows every honest route through a derivation."""
     for name, verdict in verdicts.items():
         if verdict.mistake == STAGE_IN_DOUBT:
-            text = "has several true steps and the right result, but lost points for a stage"
+            text = "has true working and the right result, but lost points for a stage"
             yield Note(f"`{name}` {text}.", doubtful=True)
 
 

@@ -81,8 +81,28 @@ def test_true_working_that_misses_a_stage_is_explained_and_flagged():
     ]
     (note,) = unseen_stages({exercise.id: verdict})
     assert note.doubtful
-    for others in (steps[1:], [steps[1], *steps[1:]], ["a", *steps], ["log(t b/(b - t b))"]):
+    for others in (
+        steps[2:],
+        [exercise.start, *steps[2:] * 2],
+        ["a", *steps],
+        ["log(t b/(b - t b))"],
+    ):
         assert not list(unseen_stages({exercise.id: judged(exercise, others)}))
+
+
+@pytest.mark.parametrize(
+    ("name", "route"),
+    [
+        ("curvature_steps", "p - p^2 - 2p^2 + 2p^3 = p - 3p^2 + 2p^3"),
+        ("entropy_steps", "-sigma(z) log(e^z) - log(sigma(-z)) = -z sigma(z) - log(sigma(-z))"),
+        ("evidence_steps", "sigma(log(e^a e^b)) = sigma(a + b)"),
+        ("opposite_steps", "1/((e^(-z/T) + e^(z/T))/e^(z/T)) = sigma(2z/T)"),
+        ("jacobian_steps", "-(-p_2 p_1/T) = p_1 p_2/T"),
+    ],
+)
+def test_a_lone_step_that_looks_like_padding_is_put_to_a_person(name, route):
+    verdict = judged(DECLARED.exercises[name].variant(), route.split("="))
+    assert [note.doubtful for note in unseen_stages({name: verdict})] == [True]
 
 
 @each
@@ -113,7 +133,7 @@ def test_the_start_and_the_result_earn_nothing_however_they_are_padded(exercise)
     verdicts = {middle: judged(exercise, [middle, exercise.result]) for middle in middles}
     assert [middle for middle, verdict in verdicts.items() if verdict.share] == []
     # A line that is past a limit would prove nothing.
-    assert sum(v.mistake == "stage-skipped" for v in verdicts.values()) > 0.8 * len(verdicts)
+    assert sum(v.mistake.startswith("stage-") for v in verdicts.values()) > 0.8 * len(verdicts)
 
 
 @each

@@ -76,7 +76,7 @@ class DerivationCheck:
         except _NOT_A_TREE:
             return Verdict(0.0, "A line is not an expression.", "unreadable")
         between = set(map(str, lines)) - {str(lines[0]), str(lines[-1])}
-        return _with_stages(verdict, stages, notes, all(true) and not fault and len(between) > 1)
+        return _with_stages(verdict, stages, notes, all(true) and not fault and bool(between))
 
     def _evaluate(self, lines: Sequence[Tree]) -> tuple[list[np.ndarray], list[str]]:
         """Each line's values, which are NaN if it is unreadable, and a sentence for each such."""
