@@ -11,7 +11,7 @@ QUICK_START := PYTHONPATH=$$(cd $$(mktemp -d) && echo "raise ImportError" > rfc3
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header pyproject.toml
 export PATH := $(if $(BIN),$(abspath $(BIN)):)$(PATH)
 
-.PHONY: demo lab test test-browser test-install lessons benchmark pins
+.PHONY: demo lab test lint-js test-browser test-install lessons benchmark pins
 
 demo: $(RUNTIME)
 	$(BIN)mlcourse demo
@@ -26,6 +26,11 @@ test: $(READY)
 	$(BIN)python -m compileall -q autograde course/coursekit solutions
 	$(QUICK_START) $(PYTEST) -n 2 --dist loadfile --no-loadscope-reorder \
 		--nbval --nbval-current-env tests solutions course/lessons course/source
+
+# Needs npm.
+lint-js: .venv/js/ready
+	NODE_PATH=.venv/js/node_modules .venv/js/node_modules/.bin/eslint --config .ci/eslint.cjs \
+		--no-error-on-unmatched-pattern autograde course
 
 # Needs Chromium on the PATH.
 test-browser: $(READY)
@@ -57,4 +62,8 @@ pins:
 # That, and the development tools.
 .venv/ready: .venv/runtime requirements-dev.txt
 	.venv/bin/python -m pip install --quiet --no-deps -r requirements-dev.txt
+	touch $@
+
+.venv/js/ready:
+	npm install --silent --no-save --prefix .venv/js eslint@9.39.1 @eslint/js@9.39.1 globals@16.5.0
 	touch $@
