@@ -6,11 +6,12 @@ Everything is released and graded in a scratch folder, so the course itself is o
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from autograde.course.cells import read_notebook
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
 from autograde.course.handout import handout_contents
 from autograde.course.release import release
-from autograde.course.verify import checks, secrecy, text
+from autograde.course.verify import checks, quotes, secrecy, text
 from autograde.errors import UserError
 from autograde.sandbox.launcher import Launcher
 
@@ -38,3 +39,6 @@ def verify(course: Course, launcher: Launcher, only: str | None = None) -> Itera
         contents = handout_contents(trial, released)
         for found in (text.dead_links(trial, contents), secrecy.leaks(trial, contents)):
             yield from (Fault(file, cause) for file, cause in found)
+    for path in sorted((course.root / "lessons").glob("[!.]*.ipynb")):
+        causes = quotes.misquotations(read_notebook(path))
+        yield from (Fault(f"lessons/{path.name}", cause) for cause in causes)
