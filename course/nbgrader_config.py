@@ -7,6 +7,9 @@ c.CourseDirectory.course_id = "scores-to-probabilities"
 # What the hand-out and the feedback pages call the course.
 c.Course.title = "From scores to probabilities"
 
+# Where you publish `mlcourse site`. Feedback and the report then link to the lessons there.
+# c.Course.site_url = "https://example.org/course/"
+
 # The share of a late submission's score that each day, or part of a day, costs.
 c.PerDayPenalty.share = 0.0
 

@@ -26,8 +26,6 @@ Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="Such as p
 
 AnyAssignment = Annotated[str | None, typer.Argument(metavar="[ASSIGNMENT]", help="Or all.")]
 
-LESSONS_URL = "http://localhost:8888/lab/tree/lessons"  # a student's own JupyterLab
-
 
 def here() -> "Course":
     from autograde.course.directory import open_course

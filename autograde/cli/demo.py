@@ -20,7 +20,7 @@ ASSIGNMENT, STUDENTS = "ps1", 60
 MARKER = ".mlcourse-demo"  # only a folder that has it is ever replaced
 
 
-def run_demo(folder: Path, launcher: Launcher, lessons_url: str) -> None:
+def run_demo(folder: Path, launcher: Launcher) -> None:
     _clear(folder)
     init_course(folder)
     (folder / MARKER).touch()
@@ -37,7 +37,7 @@ def run_demo(folder: Path, launcher: Launcher, lessons_url: str) -> None:
             console.say("Notice: this system has no sandbox, so the simulated class runs without.")
             batch = grade(course, ASSIGNMENT, launcher, sandbox=False, progress=progress)
     console.show_batch(batch)
-    pages = write_feedback(course, ASSIGNMENT, lessons_url)
+    pages = write_feedback(course, ASSIGNMENT)
     report = make_report(course, ASSIGNMENT)
     console.show_scores(report)
     console.show_report(report)

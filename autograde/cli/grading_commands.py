@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from autograde.cli import console
-from autograde.cli.app import LESSONS_URL, Assignment, app, changing, here
+from autograde.cli.app import Assignment, app, changing, here
 from autograde.errors import UserError
 from autograde.gradebook.status import Status
 
@@ -83,7 +83,7 @@ def grade(
 @app.command()
 def feedback(
     assignment: Assignment,
-    lessons_url: Annotated[str, typer.Option(help="Where links to lessons lead.")] = LESSONS_URL,
+    lessons_url: Annotated[str, typer.Option(help="Link to the notebooks in this folder.")] = "",
 ) -> None:
     """Write one page for each student, under feedback/."""
     from autograde.pages.feedback import write_feedback
@@ -141,4 +141,4 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
     with Launcher() as launcher:
         from autograde.cli.demo import run_demo
 
-        run_demo(folder, launcher, LESSONS_URL)
+        run_demo(folder, launcher)

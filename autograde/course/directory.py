@@ -2,6 +2,7 @@
 
 import copy
 import fnmatch
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -35,6 +36,17 @@ class Course:
     @property
     def title(self) -> str:
         return str(self.config.Course.get("title", TITLE))
+
+    @property
+    def site_url(self) -> str:
+        """Where `mlcourse site` is published, with no final slash, or else ""."""
+        url = str(self.config.Course.get("site_url") or "").strip()
+        if url and not re.fullmatch(r"(?i)https?://[^\s/?#][^?#]*", url):
+            raise UserError(
+                f"c.Course.site_url is {url!r}; in {CONFIG_FILE}, give the whole address of the "
+                "site's front page, such as https://example.org/course/."
+            )
+        return url.removesuffix("/index.html").rstrip("/")
 
     @property
     def variants_folder(self) -> Path:

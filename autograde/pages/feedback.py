@@ -12,13 +12,14 @@ from autograde.course.directory import Course
 from autograde.files import TIMESTAMP, write_whole
 from autograde.lms.standings import class_standings
 from autograde.pages.defuse import as_words
-from autograde.pages.rendering import headings, render
+from autograde.pages.rendering import Lesson, headings, render
 
 LONGEST_ANSWER = 20_000  # characters shown
+OWN_LESSONS = "http://localhost:8888/lab/tree/lessons"  # in a student's own JupyterLab
 NOT_THEIRS = ("missing", "ungraded")  # nothing to tell the student yet
 
 
-def write_feedback(course: Course, assignment: str, lessons_url: str) -> list[Path]:
+def write_feedback(course: Course, assignment: str, lessons_url: str = "") -> list[Path]:
     exercises = headings(course, assignment)
     notebooks = [path.stem for path in course.released(assignment)]
     pages = []
@@ -38,7 +39,7 @@ def write_feedback(course: Course, assignment: str, lessons_url: str) -> list[Pa
             exercises=exercises,
             most=sum(heading.cell.max_points for heading in exercises.values()),
             answers={name: _answers(graded / f"{name}.ipynb") for name in notebooks},
-            lessons_url=lessons_url.rstrip("/"),
+            link_to=lambda lesson: _link(lesson, lessons_url),
         )
         write_whole(page, html)
         for name in (TIMESTAMP, "submission_secret.txt"):  # `nbgrader release_feedback` needs them
@@ -46,6 +47,13 @@ def write_feedback(course: Course, assignment: str, lessons_url: str) -> list[Pa
                 shutil.copyfile(path, folder / name)
         pages.append(page)
     return pages
+
+
+def _link(lesson: Lesson, lessons_url: str) -> str:
+    """To the notebook in the folder that was named, or else to the course's site if it has one."""
+    if lesson.on_site and not lessons_url:
+        return lesson.on_site
+    return f"{(lessons_url or OWN_LESSONS).rstrip('/')}/{lesson.file}"
 
 
 def _answers(path: Path) -> dict[str, str]:

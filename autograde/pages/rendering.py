@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup, escape
@@ -20,6 +21,7 @@ from autograde.pages.typeset import typeset
 class Lesson:
     number: int
     file: str
+    on_site: str  # the address of its page, if the course has a website
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ def headings(course: Course, assignment: str) -> dict[str, Heading]:
 def _lesson(course: Course, name: str) -> Lesson | None:
     if exercise := declarations(course.root).exercises.get(name):
         for path in (course.root / "lessons").glob(f"{exercise.lesson:02}_*.ipynb"):
-            return Lesson(exercise.lesson, path.name)
+            page = f"{course.site_url}/lessons/{quote(path.stem)}.html" if course.site_url else ""
+            return Lesson(exercise.lesson, path.name, page)
     return None
 
 

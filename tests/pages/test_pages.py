@@ -1,6 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from autograde.errors import UserError
 from autograde.pages.feedback import write_feedback
 from autograde.pages.report import make_report, write_report
 
@@ -45,6 +46,24 @@ def test_feedback_has_the_score_code_mistake_lesson_and_comment(room):
         assert part in logit.text
     assert logit.a["href"] == "https://example.org/lessons/02_odds_and_logit.ipynb"
     assert "Say <b>which</b> masses." in written.text
+
+
+def test_links_lead_to_the_site_once_its_address_is_set(room):
+    def link(course, *lessons_url):
+        write_feedback(course, "ps1", *lessons_url)
+        return feedback(room, "s1").select("section")[2].a["href"]
+
+    course = room.course.with_settings()
+    assert link(course) == "http://localhost:8888/lab/tree/lessons/02_odds_and_logit.ipynb"
+    course.config.Course.site_url = "https://example.org/ml/"
+    page = "https://example.org/ml/lessons/02_odds_and_logit.html"
+    assert link(course) == page
+    assert f'href="{page}"' in write_report(course, make_report(course, "ps1")).read_text()
+    named = link(course, "https://example.org/lessons/")
+    assert named == "https://example.org/lessons/02_odds_and_logit.ipynb"
+    course.config.Course.site_url = "example.org/ml"
+    with pytest.raises(UserError, match="give the whole address"):
+        link(course)
 
 
 def test_feedback_has_no_model_answer_or_rubric(room):

@@ -30,7 +30,7 @@ def test_grade_stops_and_names_the_way_out(room, unconfinable):
 
 def test_the_demo_goes_on_with_a_notice(unconfinable, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(demo, "STUDENTS", 3)
-    demo.run_demo(tmp_path / "demo", unconfinable, "lessons")
+    demo.run_demo(tmp_path / "demo", unconfinable)
     printed = capsys.readouterr().out
     assert "no sandbox" in printed
     assert "Graded 3;" in printed
