@@ -1,4 +1,4 @@
-"""The late policy that `c.PerDayPenalty` sets."""
+"""The late policy that `c.PerDayPenalty` sets, and how late in words."""
 
 import math
 
@@ -6,6 +6,7 @@ from nbgrader.plugins import LateSubmissionPlugin
 from traitlets import Float
 
 DAY = 24 * 60 * 60
+UNITS = {"day": DAY, "hour": 60 * 60, "minute": 60, "second": 1}
 
 
 class PerDayPenalty(LateSubmissionPlugin):
@@ -19,3 +20,13 @@ class PerDayPenalty(LateSubmissionPlugin):
         if not self.share:
             return super().late_submission_penalty(student_id, score, total_seconds_late)
         return score * min(1.0, self.share * math.ceil(total_seconds_late / DAY))
+
+
+def in_words(days: float) -> str:
+    """In its two largest units, so that just over a day is not called a day."""
+    seconds, parts = math.ceil(round(days * DAY, 3)), []
+    for unit, size in UNITS.items():
+        count, seconds = divmod(seconds, size)
+        if count:
+            parts.append(f"{count} {unit}{'s' * (count > 1)}")
+    return " and ".join(parts[:2]) or "0 days"

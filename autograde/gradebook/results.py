@@ -36,6 +36,7 @@ class Result:
     edition: str = ""
     run_digest: str = ""  # of all else that could change a score: hidden cases, limits, the grader
     notes: list[Note] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)  # those notes that its student may be told
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # where points were lost
     answer_digests: dict[str, str] = field(default_factory=dict)  # which the marks were given for
     own_numbers: dict[str, OwnNumbers] = field(default_factory=dict)

@@ -82,6 +82,7 @@ class Recorder:
             inputs,
             status=Status.GRADED,
             notes=submission.notes,
+            repairs=[note.text for work in submission.notebooks for note in work.notes],
             verdicts={f"{s.name}/{id}": why for s in scored for id, why in s.verdicts.items()},
             answer_digests=digests,
             own_numbers=own,

@@ -29,6 +29,12 @@ class CellScore:
     verdict: Verdict
     comment: str  # the marker's
     own_numbers: OwnNumbers | None = None
+    automatic: float | None = None  # the points that grading gave, whether or not they count
+
+    @property
+    def is_overridden(self) -> bool:
+        """Whether a person has changed the points that a test gave."""
+        return not self.cell.by_hand and self.automatic not in (None, self.points)
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,7 @@ class Standing:
     notes: list[Note] = field(default_factory=list)
     days_late: float = 0.0
     penalty: float = 0.0
+    repairs: list[str] = field(default_factory=list)  # those notes that the student may be told
 
     @property
     def score(self) -> float | None:
@@ -131,6 +138,7 @@ def _graded(
             result.verdicts.get(cell.key, Verdict(1.0)),
             "\n\n".join(filter(None, comments)),
             result.own_numbers.get(cell.key),
+            automatic=entry.automatic,
         )
         if entry.mark is not None and not 0 <= entry.mark <= cell.max_points:
             text = (
@@ -138,4 +146,5 @@ def _graded(
             )
             notes.append(Note(text, doubtful=True))
     days_late, penalty = sheet.late_by / timedelta(days=1), policy.penalty(student.id, sheet)
-    return Standing(student, Status.GRADED, "", exercises, notes, days_late, penalty)
+    repairs = [n.text for n in result.notes if not n.doubtful or n.text in result.repairs]
+    return Standing(student, Status.GRADED, "", exercises, notes, days_late, penalty, repairs)

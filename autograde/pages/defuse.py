@@ -71,6 +71,10 @@ def clean_html(markup: str) -> str:
     return _CLEANER.clean(markup)
 
 
+def is_too_long(markdown: str) -> bool:
+    return len(re.sub(_PICTURE_DATA, "", markdown)) > LONGEST_MARKDOWN
+
+
 def as_words(source: str) -> str:
     """The words of a Markdown cell, if it had to be turned into HTML."""
     is_html = source.startswith("<div>") and source.endswith("</div>")
@@ -139,7 +143,7 @@ def _safe(source: str) -> str:
 
 def _safe_markdown(source: str, attachments: dict[str, dict[str, str]]) -> str:
     """The source itself if cleaning its HTML would change no tag, and otherwise the clean HTML."""
-    if len(re.sub(_PICTURE_DATA, "", source)) > LONGEST_MARKDOWN:
+    if is_too_long(source):
         return source if _is_text(source) else _as_text(source)
     if not _TAG_OR_LINK.search(source):
         return source

@@ -13,8 +13,9 @@ from markupsafe import Markup, escape
 from autograde.course.cells import STATEMENT, GradedCell, grade_id, read_notebook
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
+from autograde.gradebook.students import Student
 from autograde.grading.standing import released_exercises
-from autograde.pages.typeset import typeset
+from autograde.pages.typeset import typeset, typeset_cell
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,15 @@ def _lesson(course: Course, name: str) -> Lesson | None:
     return None
 
 
+def number(value: float) -> str:
+    return f"{round(value, 2):g}"
+
+
+def called(student: Student) -> str:
+    """By name and id, unless those are the same."""
+    return f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id
+
+
 def render(template: str, **values: Any) -> bytes:
     return _environment().get_template(template).render(values).encode(errors="replace")
 
@@ -69,8 +79,10 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["number"] = lambda value: f"{round(value, 2):g}"
+    environment.filters["number"] = number
+    environment.filters["called"] = called
     environment.filters["typeset"] = typeset
+    environment.filters["typeset_cell"] = typeset_cell
     environment.filters["with_code"] = lambda text: Markup(
         re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))
     )

@@ -7,6 +7,8 @@ from autograde.repair.cell import Cell, Cells, squeezed
 from autograde.repair.note import Note
 from autograde.repair.template import Slot, Template
 
+ELSEWHERE = "# Answered in an earlier cell."
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -121,7 +123,7 @@ def _in_another_cell(search: _Search) -> Answer | None:
         return None
     taken = (index for index, answer in search.answers.items() if cell in answer.replaces)
     if next(taken, cell.slot or 0) < search.index:
-        source, where = "# Answered in an earlier cell.", "was in an earlier cell"
+        source, where = ELSEWHERE, "was in an earlier cell"
     else:
         source = "\n".join(cell.code.definitions(search.slot.wanted))
         where = "was copied from a later cell"

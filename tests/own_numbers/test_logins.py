@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from markupsafe import Markup
 
 from autograde.gradebook.results import read_results
 from autograde.pages.feedback import write_feedback
@@ -95,7 +96,7 @@ def test_feedback_shows_the_students_givens_and_not_the_login_cell(graded):
     formula, grams = re.search(
         r"\$(.*)\$.*\*\*(.*)\*\*", released(room).variant("ann").givens
     ).groups()
-    assert f"<title>{formula}</title>" in page
+    assert typeset(f"${formula}$").striptags() in Markup(page).striptags()
     assert f"<strong>{grams}</strong>" in page
     assert "student =" not in page
 
