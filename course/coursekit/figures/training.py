@@ -81,7 +81,7 @@ def explore_training(steps: Sequence[int], run: Callable[[float, int], Curves]) 
     names = ("training", "validation")
     lines = {n: axes.plot([], [], s, label=n)[0] for n, s in zip(names, _STYLES, strict=False)}
     _loss_axes(axes)
-    axes.set(xlim=(0, steps[-1]), ylim=(0.02, 100))
+    axes.set(xlim=(0, steps[-1]), ylim=(0.01, 100))
     figure.legend(loc="outside right upper")
 
     def update(rate: float, size: float) -> None:
