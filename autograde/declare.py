@@ -4,12 +4,11 @@ import hashlib
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import sympy as sp
 from numpy.random import Generator
 
 from coursekit.checks.cases import Case, Fingerprint
@@ -19,10 +18,9 @@ from coursekit.checks.function_check import FunctionCheck, Picture
 from coursekit.checks.number_check import NumberCheck, seal
 from coursekit.checks.probe import call
 from coursekit.checks.records import Landscape, StandIn
-from coursekit.checks.route import Route
-from coursekit.checks.trees import Tree, as_written, evaluate, to_tree
-from coursekit.notation import Named, unfold
-from coursekit.reader.steps import read_expression
+
+if TYPE_CHECKING:
+    from coursekit.notation import Named
 
 __all__ = [
     "DerivationExercise",
@@ -216,7 +214,7 @@ class DerivationExercise:
     lesson: int
     start: Any  # a line is text in the notation of `derive`, or SymPy
     ranges: Mapping[Any, tuple[float, float]]  # by each symbol, or its name
-    names: Sequence[str | Named] = ()  # quantities that the lines may use: "p := sigma(z)"
+    names: Sequence["str | Named"] = ()  # quantities that the lines may use: "p := sigma(z)"
     stages: Sequence[Form] = ()  # what lines on the way must reach, in order
     form: Form  # of the last line
     result: Any = None  # a right last line, which only stages need
@@ -241,6 +239,8 @@ class DerivationExercise:
     def freeze(self, secret: str | None = None) -> DerivationCheck:
         if self.givens:
             return self.variant().freeze(secret)
+        from autograde.course.derivations import freeze  # loads SymPy
+
         points = {}
         for symbol, (low, high) in self.ranges.items():
             values = _generator(self.id, str(symbol)).uniform(low, high, VISIBLE_POINTS).round(2)
@@ -248,67 +248,11 @@ class DerivationExercise:
                 hidden = _generator(self.id, str(symbol), secret).uniform(low, high, HIDDEN_POINTS)
                 values = np.concatenate([values, hidden])
             points[str(symbol)] = values
-
-        def unfolded(line: Any) -> Tree:
-            return to_tree(unfold(self.expression(line)), ())
-
-        def value(line: Any) -> np.ndarray:
-            return evaluate(self._tree(line) if isinstance(line, str) else unfolded(line), points)
-
-        points |= {name: evaluate(unfolded(one), points) for name, one in self._quantities.items()}
-        catalogue = tuple(
-            (mistake.id, mistake.hint, value(answer))
-            for mistake in self.mistakes
-            for answer in mistake.answers
-        )
-        start = value(self.start)
-        route = self._route(points, start) if self.stages else None
-        return DerivationCheck(
-            self.id, self.form, points, VISIBLE_POINTS, start, catalogue, self._definitions, route
-        )
-
-    def expression(self, line: Any) -> sp.Expr:
-        """One of the declaration's lines, as SymPy."""
-        if not isinstance(line, str):
-            return sp.sympify(line)
-        symbols = [*map(str, self.ranges), *self._quantities]
-        return read_expression(line, symbols, self._definitions)
-
-    def _tree(self, line: Any) -> Tree:
-        return _as_written(line, (*map(str, self.ranges), *self._quantities), self._definitions)
-
-    @property
-    def _quantities(self) -> dict[str, str | Named]:
-        labels = (str(name).partition(":=")[0].strip() for name in self.names)
-        pairs = zip(labels, self.names, strict=True)
-        return {label: label if isinstance(name, str) else name for label, name in pairs}
-
-    @property
-    def _definitions(self) -> tuple[str, ...]:
-        return tuple(n if isinstance(n, str) else f"{n} := {unfold(n)}" for n in self.names)
-
-    def _route(self, points: dict[str, np.ndarray], value: np.ndarray) -> Route:
-        if self.result is None:
-            raise ValueError("an exercise with stages needs a `result`: one right last line")
-        start, result = self._tree(self.start), self._tree(self.result)
-        if not np.allclose(evaluate(result, points), value):
-            raise ValueError("the `result` does not equal the start")
-        if fault := self.form.fault(result):
-            raise ValueError(f"the `result` does not have the last line's form, as {fault}")
-        written_out = as_written(self.expression(self.start), ())
-        names = list(self._quantities)
-        return Route.between(start, written_out, result, self.stages, points, names)
+        return freeze(self, points)
 
 
 Exercise = FunctionExercise | NumberExercise | DerivationExercise
 Varied = NumberExercise | DerivationExercise  # those that can have givens
-
-
-@lru_cache(maxsize=4096)  # each variant is frozen several times, and reading is most of the work
-def _as_written(line: Any, symbols: tuple[str, ...], definitions: tuple[str, ...]) -> Tree:
-    is_text = isinstance(line, str)
-    read = read_expression(line, symbols, definitions) if is_text else sp.sympify(line)
-    return as_written(read, symbols)
 
 
 def _mistakes_for(

@@ -24,6 +24,7 @@ def test_a_package_does_not_import_upwards_or_sideways(folder, forbidden):
     ("module", "absent"),
     [
         ("mlcore", {"sympy", "matplotlib", "scipy"}),
+        ("autograde.lms.export", {"sympy", "IPython"}),
         ("autograde.kernel", {"nbgrader", "nbformat"}),
         ("autograde.sandbox.zygote", {"mlcore", "autograde.declare", "autograde.course.secret"}),
     ],

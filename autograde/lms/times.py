@@ -5,7 +5,6 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from bs4 import UnicodeDammit
 from dateutil import parser
 
 from autograde.errors import UserError
@@ -46,6 +45,8 @@ def zone_named(name: str) -> ZoneInfo:
 
 def read_timestamp(data: bytes, zone: tzinfo | None = None) -> tuple[datetime | None, str]:
     """`read_time`, for a file."""
+    from bs4 import UnicodeDammit  # slow to import
+
     text = UnicodeDammit(data[:1000], user_encodings=["utf-8", "cp1252"]).unicode_markup
     return read_time(text or "", zone)
 

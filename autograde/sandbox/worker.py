@@ -14,6 +14,7 @@ import numpy as np
 
 from autograde.sandbox.limits import MB, Limits, disk_used
 from autograde.sandbox.shell import Shell
+from coursekit.checks import frozen  # noqa: F401 - it registers the checks for `decode`
 from coursekit.checks.edits.search import with_lead
 from coursekit.checks.probe import probe
 from coursekit.checks.records import decode, encode

@@ -12,9 +12,10 @@ import os
 import signal
 import socket
 
-import coursekit
 from autograde.sandbox.shell import Shell
 from autograde.sandbox.worker import serve
+from coursekit.checks.probe import probe
+from coursekit.checks.records import Request
 
 
 def main() -> None:
@@ -44,11 +45,14 @@ def main() -> None:
 
 def _warm_up(shell: Shell) -> None:
     """Whatever is imported or compiled on first use would otherwise be done again in every fork."""
-    _import(["autograde.sandbox.confine", "numpy.random"])
-    coursekit.derive("diff(log(e^z + e^-z), z)\n= 2 sigma(2z) - 1  # to load SymPy")
+    _import(["autograde.sandbox.confine", "coursekit.checks.notebook", "numpy.random"])
+    for start in ("diff(log(e^z + e^-z), z)", "diff(log(1 + e^(3z - 2)), z)"):
+        lines = f"{start}\n= tanh(z/2)/(1 - sigma(2z))^2  # any line will load SymPy's parts"
+        probe(Request("route", "lines", symbols=("z",)), {"lines": lines})
     shell.run("def f():\n    raise ValueError\nf", 1000)
     shell.run("f()", 1000)
     shell.reset()
+    _import(["scipy.special"])  # nearly always needed, and the grader is still starting
 
 
 def _import(names: list[str]) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from autograde.course.derivations import expression
 from autograde.declare import DerivationExercise, Exercise, Mistake, NumberExercise, Varied
 from coursekit.notation import unfold
 
@@ -36,7 +37,7 @@ def _derivation(exercise: DerivationExercise, *steps: Any) -> str:
     if all(isinstance(line, str) for line in lines):
         text = "".join(f"    = {step}    # by algebra\n" for step in steps)
         return f'{exercise.id} = """\n    {exercise.start}\n{text}"""'
-    start, *rest = (f"sp.sympify({sp.srepr(unfold(exercise.expression(x)))!r})" for x in lines)
+    start, *rest = (f"sp.sympify({sp.srepr(unfold(expression(exercise, x)))!r})" for x in lines)
     listed = ", ".join([start, *(f'({step}, "by algebra")' for step in rest)])
     return f"import sympy as sp\n\n{exercise.id} = [{listed}]"
 

@@ -1,5 +1,7 @@
 """Errors that a notebook shows as one sentence, with no traceback."""
 
+USE_DIFF = "write `diff(…, z)`, with the expression and then the variable."
+
 
 class Brief(BaseException):
     def _render_traceback_(self) -> list[str]:

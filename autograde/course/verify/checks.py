@@ -17,6 +17,7 @@ from autograde.course.cells import (
     read_notebook,
 )
 from autograde.course.declarations import Declarations, declarations
+from autograde.course.derivations import expression
 from autograde.course.directory import Course
 from autograde.course.secret import read_secret
 from autograde.course.variants import Variants, read_variants
@@ -131,7 +132,7 @@ def _as_answer(exercise: Exercise, answer: Any) -> Any:
     if isinstance(exercise, NumberExercise):
         return answer()
     if isinstance(exercise, DerivationExercise):
-        return [exercise.expression(exercise.start), (exercise.expression(answer), "by algebra")]
+        return [expression(exercise, exercise.start), (expression(exercise, answer), "by algebra")]
     return answer
 
 

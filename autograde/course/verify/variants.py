@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from autograde.course.derivations import expression
 from autograde.course.drawing import Answers
 from autograde.course.variants import Variants
 from autograde.declare import Exercise, NumberExercise, Varied
@@ -52,7 +53,8 @@ def _faults_in_answer(exercise: Varied, check: Check) -> Iterator[str]:
     elif exercise.result is None or (exercise.stages and not exercise.working):
         return
     else:
-        lines = map(exercise.expression, (exercise.start, *exercise.working, exercise.result))
+        texts = (exercise.start, *exercise.working, exercise.result)
+        lines = (expression(exercise, text) for text in texts)
         answer = [next(lines), *((line, "by algebra") for line in lines)]
     if not run(check, {exercise.id: answer}).passed:
         yield "the declaration's own answer does not earn full marks."

@@ -27,9 +27,10 @@ class Case:
         return sum(np.size(value) for value in self.inputs)
 
     def close(self, got: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-        """Which entries agree, within this case's tolerance."""
+        """Which entries agree, within this case's tolerance. As `np.isclose`, but quicker."""
         with np.errstate(all="ignore"):
-            return np.isclose(got, wanted, self.rtol, self.atol, equal_nan=True)
+            is_near = abs(got - wanted) <= self.atol + self.rtol * abs(wanted)
+        return is_near & np.isfinite(wanted) | (got == wanted) | np.isnan(got) & np.isnan(wanted)
 
     def same_values(self, got: tuple[np.ndarray, ...], wanted: tuple[np.ndarray, ...]) -> bool:
         return len(got) == len(wanted) and all(

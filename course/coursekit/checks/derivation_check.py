@@ -11,10 +11,9 @@ import numpy as np
 from coursekit.checks.form import Form
 from coursekit.checks.records import Reply, Request, record
 from coursekit.checks.route import Route
-from coursekit.checks.trees import OPERATIONS, Tree, evaluate, ingredients
+from coursekit.checks.trees import MAX_LINES, OPERATIONS, Tree, evaluate, ingredients
 from coursekit.checks.verdict import Diagnosis, Verdict, obstructed
-from coursekit.reader.steps import MAX_LINES
-from coursekit.reader.tokens import USE_DIFF
+from coursekit.errors import USE_DIFF
 
 MAX_LINE_LENGTH = 100_000  # characters, as a tree
 MAX_STAGE_LENGTH = 10_000  # a longer line is verified, but reaches no stage

@@ -14,10 +14,11 @@ from IPython.display import Markdown, display
 
 from coursekit.checks import answer_cells, frozen
 from coursekit.checks.borrowing import Lend
+from coursekit.checks.derivation_probe import read_answer
 from coursekit.checks.edits.search import with_lead
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.login import STUDENT
-from coursekit.checks.probe import probe, read_answer
+from coursekit.checks.probe import probe
 from coursekit.checks.varied_check import NO_LOGIN, VariedCheck, givens_shown
 from coursekit.checks.verdict import Verdict
 from coursekit.errors import Interrupted

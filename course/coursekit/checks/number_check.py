@@ -4,6 +4,7 @@ A student's hand-out carries each value only as a digest of its tenths of the la
 That stops copying. It cannot stop trial and error, and neither could any check that says "passed".
 """
 
+import functools
 import hashlib
 import math
 from collections.abc import Iterator, Sequence
@@ -48,6 +49,7 @@ def _ticks(value: np.ndarray, places: int) -> list[int]:
     return [round(entry * 10**places * TICKS) for entry in value.ravel().tolist()]
 
 
+@functools.lru_cache(maxsize=4096)  # one answer is tried against every mistake and variant
 def _digest(index: int, tick: int) -> str:
     return hashlib.sha256(f"{index}:{tick}".encode()).hexdigest()[:16]
 

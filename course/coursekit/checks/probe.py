@@ -13,14 +13,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from IPython.utils.capture import capture_output
 
 from coursekit.checks.borrowing import Lend, borrowed_library, lending
 from coursekit.checks.login import STUDENT, as_login
 from coursekit.checks.records import Outcome, Reply, Request
-from coursekit.checks.trees import as_written, to_tree
-from coursekit.derivation import Derivation
-from coursekit.reader.steps import STUB, Steps, read_list, read_text
 
 MAX_VALUES = 200_000
 _CAPTURING = ContextVar("capturing", default=False)
@@ -38,7 +34,9 @@ def _probe(request: Request, namespace: dict[str, Any], lend: Lend | None) -> Re
     if request.kind == "number":
         return Reply((call(lambda: answer, ()),))
     if request.kind in ("derivation", "route"):
-        return _probe_derivation(request, answer)
+        from coursekit.checks.derivation_probe import probe_derivation  # loads SymPy
+
+        return probe_derivation(request, answer)
     if not callable(answer):
         return Reply(obstacle="unreadable", detail=f"`{request.name}` should be a function.")
     with lending(request.loans, namespace, lend), silence():
@@ -120,6 +118,11 @@ def silence() -> Iterator[_Sink]:
 
 @contextmanager
 def _without_displays() -> Iterator[None]:
+    if "IPython" not in sys.modules:  # then nothing can be displayed, and it is slow to import
+        yield
+        return
+    from IPython.utils.capture import capture_output
+
     token = _CAPTURING.set(True)
     try:
         with capture_output(stdout=False, stderr=False):
@@ -131,35 +134,6 @@ def _without_displays() -> Iterator[None]:
 def _open_figures() -> set[int]:
     pyplot = sys.modules.get("matplotlib.pyplot")
     return set(pyplot.get_fignums()) if pyplot else set()
-
-
-def read_answer(request: Request, answer: Any) -> Steps:
-    if isinstance(answer, str):
-        return read_text(answer, request.symbols, request.definitions)
-    if isinstance(answer, list | tuple):
-        return read_list(answer)
-    if isinstance(answer, Derivation):
-        return answer.steps
-    raise ValueError(f"`{request.name}` should be text between triple quotes, or a list of lines.")
-
-
-def _probe_derivation(request: Request, answer: Any) -> Reply:
-    try:
-        steps = read_answer(request, answer)
-    except Exception as error:
-        return Reply(obstacle="unreadable", detail=str(error))
-    if STUB in steps.text and len(steps.lines) < 2:
-        return Reply(obstacle="not-attempted")
-    convert = as_written if steps.text or request.kind == "route" else to_tree
-    trees, faults = [], list(steps.faults)
-    with silence():
-        for number, line in enumerate(steps.lines, start=1):
-            try:
-                trees.append(() if line is None else convert(line, request.symbols))
-            except Exception as error:
-                trees.append(())
-                faults.append(f"Line {number}: {error}")
-    return Reply(lines=tuple(trees), detail=next(iter(faults), ""))
 
 
 def defines(source: str, name: str) -> bool:

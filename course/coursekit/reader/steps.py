@@ -10,12 +10,12 @@ from typing import Any
 
 import sympy as sp
 
+from coursekit.checks.trees import MAX_LINES
 from coursekit.errors import Unreadable
 from coursekit.notation import Named, named, unfold
 from coursekit.reader.formula import Scope, read_formula
 from coursekit.reader.tokens import CONSTANTS, FUNCTIONS, Misread, lone_letters, tokens
 
-MAX_LINES = 50
 MAX_TEXT = 20_000  # characters
 STUB = "raise NotImplementedError()"  # what nbgrader leaves in place of the model's lines
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from coursekit.errors import USE_DIFF
 from coursekit.reader.shapes import APPLIED
 
 MAX_CHARACTERS = 500
@@ -36,7 +37,6 @@ _TOKEN = re.compile(
 _DERIVATIVE = re.compile(
     rf"\bd[^/]*/\s*\(?d[A-Za-z](?![A-Za-z])|∂|(?:[)\]σ]|\b(?:{'|'.join(sorted(FUNCTIONS))}))['′’]"
 )
-USE_DIFF = "write `diff(…, z)`, with the expression and then the variable."
 
 
 class Token(NamedTuple):
