@@ -11,13 +11,18 @@ QUICK_START := PYTHONPATH=$$(cd $$(mktemp -d) && echo "raise ImportError" > rfc3
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header pyproject.toml
 export PATH := $(if $(BIN),$(abspath $(BIN)):)$(PATH)
 
-.PHONY: demo lab test lint-js test-browser test-install lessons benchmark pins
+.PHONY: demo lab site test lint-js test-browser test-install lessons benchmark pins
 
 demo: $(RUNTIME)
 	$(BIN)mlcourse demo
 
 lab: $(RUNTIME)
 	$(BIN)mlcourse lab
+
+# The stock course, with every assignment released, in site/.
+site: $(if $(RUNTIME),.venv/site)
+	course=$$(mktemp -d) && trap 'rm -r "$$course"' EXIT && cd "$$course" && \
+		mlcourse init . >/dev/null && mlcourse release && mlcourse site "$(CURDIR)/site"
 
 test: $(READY)
 	$(BIN)ruff check .
@@ -50,7 +55,7 @@ benchmark: $(READY)
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:
 	$(PIN) -o requirements.txt
-	$(PIN) --extra dev --constraint requirements.txt -o requirements-dev.txt
+	$(PIN) --extra dev --extra site --constraint requirements.txt -o requirements-dev.txt
 
 # What learning and teaching need.
 .venv/runtime: requirements.txt pyproject.toml
@@ -59,7 +64,12 @@ pins:
 	.venv/bin/python -m pip install --quiet --no-deps -e .
 	touch $@
 
-# That, and the development tools.
+# That, and what builds the site.
+.venv/site: .venv/runtime requirements-dev.txt
+	.venv/bin/python -m pip install --quiet --constraint requirements-dev.txt -e ".[site]"
+	touch $@
+
+# All that, and the development tools.
 .venv/ready: .venv/runtime requirements-dev.txt
 	.venv/bin/python -m pip install --quiet --no-deps -r requirements-dev.txt
 	touch $@

@@ -1,0 +1,143 @@
+"""A lesson as a page of Markdown, with its plotting calls and its answers folded away."""
+
+import ast
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+from nbformat import NotebookNode
+
+from autograde.site.formulas import Formula, formula_in
+from autograde.site.outputs import Picture, picture_in, save_picture, words_in
+from autograde.site.running import Lesson
+from autograde.site.templating import as_text, fenced, render
+
+PREDICT = "**Predict, then run.**"
+PLOTTERS = {"figures", "plt"}
+# Such as "(Run the cell to get the sliders.)", which is untrue here.
+_FOR_NOTEBOOKS = re.compile(r" \([^()\n]*\b[Rr]un the cell\b[^()\n]*\.\)")
+_HEADING = re.compile(r"^(#+) +(.+)$", re.MULTILINE)
+_FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+
+
+@dataclass
+class Page:
+    name: str
+    title: str  # Markdown, as are `prose` and `blocks`
+    prose: str
+    blocks: list[str] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)  # those that answer no prediction
+    formulas: list[Formula] = field(default_factory=list)
+
+    @property
+    def address(self) -> str:
+        return f"lessons/{quote(self.name)}.html"
+
+    @property
+    def aims(self) -> str:
+        aims = re.search(r"^\*\*Aims\.\*\* (.+)", self.prose, re.MULTILINE)
+        return aims[1] if aims else self.opening
+
+    @property
+    def opening(self) -> str:
+        """Its first plain paragraph."""
+        return first_paragraph(self.prose)
+
+
+def first_paragraph(prose: str) -> str:
+    paragraphs = (paragraph.strip() for paragraph in _HEADING.sub("", prose).split("\n\n"))
+    return next((paragraph for paragraph in paragraphs if paragraph[:1].isalpha()), "")
+
+
+def prose_of(cells: list[NotebookNode]) -> str:
+    texts = (cell.source for cell in cells if cell.cell_type == "markdown")
+    return "\n\n".join(_FENCED.sub("", text) for text in texts)
+
+
+def title_in(prose: str) -> str:
+    return next((words for level, words in _HEADING.findall(prose) if level == "#"), "")
+
+
+def lesson_page(lesson: Lesson, site: Path) -> Page:
+    """Its pictures are written into `site`."""
+    prose = prose_of(lesson.cells)
+    page = Page(lesson.name, title_in(prose) or as_text(lesson.name), prose)
+    heading, is_asked = page.title, False
+    for cell in lesson.cells:
+        if cell.cell_type == "markdown":
+            page.blocks.append(_text(cell, site))
+            heading = [heading, *(words for _, words in _HEADING.findall(prose_of([cell])))][-1]
+            is_asked = PREDICT in cell.source
+        elif cell.cell_type == "code":
+            _add_code(page, cell, site, heading, is_asked)
+            is_asked = False
+    return page
+
+
+def markdown_of(page: Page) -> str:
+    """The title comes first and once, since Sphinx lists every top heading as a page."""
+    title = re.compile(rf"^# +{re.escape(page.title)}$", re.MULTILINE)
+    body = title.sub("", "\n\n".join(page.blocks), count=1)
+    return render("lesson.md", page=page, body=body, file=quote(f"{page.name}.ipynb"))
+
+
+def _text(cell: NotebookNode, site: Path) -> str:
+    text = _FOR_NOTEBOOKS.sub("", cell.source)
+    for name, data in cell.get("attachments", {}).items():
+        if picture := save_picture(data, site):
+            for spelling in (name, quote(name)):
+                text = text.replace(f"attachment:{spelling}", f"../{picture.file}")
+    # Markdown and maths inside a fold are read only after a blank line.
+    return re.sub(r"</summary>(?!\n\n)\s*", "</summary>\n\n", text)
+
+
+def _add_code(page: Page, cell: NotebookNode, site: Path, heading: str, is_asked: bool) -> None:
+    results, pictures = [], []
+    for output in cell.outputs:
+        if picture := picture_in(output, site, cell.metadata.get("alt", "")):
+            pictures.append(picture)
+            results.append(picture.html(root="../"))
+        elif formula := formula_in(output, heading, f"derivation-{len(page.formulas) + 1}"):
+            page.formulas.append(formula)
+            box = f'<div class="derivation" id="{formula.anchor}">'
+            results.append(f"{box}\n\n{words_in(output)}\n\n</div>")
+        elif words := words_in(output):
+            results.append(words)
+    shown, plotting = split_plotting(cell.source) if pictures else (cell.source, "")
+    if shown.startswith("derive(") and results:  # the table below says the same, typeset
+        page.blocks.append(_fold("code", "The derivation as typed", [fenced("ipython3", shown)]))
+    elif shown.strip():
+        page.blocks.append(fenced("ipython3", shown))
+    if plotting:
+        page.blocks.append(_fold("code", "Plotting code", [fenced("ipython3", plotting)]))
+    # A figure with controls gives nothing away: it is how the reader tries the prediction.
+    if is_asked and results and not any(picture.controls for picture in pictures):
+        page.blocks.append(_fold("result", "Run it", results))
+    else:
+        page.blocks += results
+        page.pictures += pictures
+
+
+def split_plotting(source: str) -> tuple[str, str]:
+    """The code of a cell that draws: what comes before the drawing, and the rest."""
+    try:
+        statements = ast.parse(re.sub(r"(?m)^[%!]", "#", source)).body
+    except SyntaxError:  # more of IPython's own syntax
+        return source, ""
+    drawing = [
+        statement
+        for statement in statements
+        if not isinstance(statement, ast.FunctionDef | ast.ClassDef)
+        and PLOTTERS & {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+    ] or [last for last in statements[-1:] if isinstance(last, ast.Expr)]
+    if not drawing:
+        return source, ""
+    lines = source.split("\n")
+    first = drawing[0].lineno - 1
+    return "\n".join(lines[:first]).rstrip(), "\n".join(lines[first:])
+
+
+def _fold(kind: str, summary: str, blocks: list[str]) -> str:
+    opening = f'<details class="{kind}"><summary>{summary}</summary>'
+    return "\n\n".join([opening, *blocks, "</details>"])
