@@ -28,7 +28,7 @@ def faults(notebook):
     return "\n".join(misquotations(notebook))
 
 
-@each([path for path in LESSONS if path.name >= "10" or path.name[:2] == "01"])
+@each([path for path in LESSONS if not "05" <= path.name < "10"])
 def test_a_stock_lesson_quotes_what_it_computes(path):
     notebook = nbformat.read(path, as_version=4)
     assert quoting_cells(notebook), (

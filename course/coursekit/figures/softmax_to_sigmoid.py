@@ -80,7 +80,8 @@ class _Map:
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0)
 
-    def show(self, beta: np.ndarray) -> None:
+    def show(self, beta: np.ndarray) -> np.ndarray:
+        """Draw the table's map, and return the class that wins at each point of it."""
         z = np.tensordot(beta, self.points, axes=1)
         winner = np.round(z, DECIMALS).argmax(axis=0)
         guess = 1 / len(beta)
@@ -94,6 +95,7 @@ class _Map:
             label.set_visible(region.mean() > 0.005)
             if label.get_visible():  # a region is convex, so its centre lies inside it
                 label.set_position((self.points[1][region].mean(), self.points[2][region].mean()))
+        return winner
 
 
 def _number(value: float, decimals: int) -> str:
@@ -184,12 +186,18 @@ def four_class_maps(tables: Mapping[str, np.ndarray]) -> Plot:
     figure = new_figure(8.4, 4.0)
     panels = figure.subplots(2, len(tables), height_ratios=[1, 2.3], gridspec_kw={"wspace": 0.06})
     names = [f"class {c}" for c in range(4)]
+    maps = []
     for (title, beta), (above, axes) in zip(tables.items(), panels.T, strict=True):
         _draw_table(above, beta, names, [rf"$\beta_{{c,{j}}}$" for j in range(3)], decimals=1)
         above.set_title(title)
-        _Map(axes, PLANE, "0123").show(beta)
+        maps.append(_Map(axes, PLANE, "0123").show(beta))
         axes.set(xlabel="$x_1$", ylabel="$x_2$", xticks=[-2, 0, 2], yticks=[-2, 0, 2])
-    return Plot(figure, "Different tables of twelve numbers draw the same four regions.")
+    counts = [str(len(np.unique(winners))) for winners in maps]
+    if all(np.array_equal(winners, maps[0]) for winners in maps):
+        seen = f"Different tables of twelve numbers draw the same {counts[0]} regions."
+    else:
+        seen = f"From the left, the maps have {' and '.join(counts)} regions."
+    return Plot(figure, seen)
 
 
 class _Bars:
