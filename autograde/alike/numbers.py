@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from autograde.alike.work import Likeness, Work, groups_of, holders_of, rare_in_common
+from autograde.repair.note import listed
 
 MASTER = ""  # in place of a student, as the holder of variant 0
 
@@ -41,13 +42,13 @@ def others_numbers(works: Mapping[str, Work], master: Work) -> Iterator[Likeness
         if MASTER in best:
             names = fits[MASTER]
             evidence = (
-                f"The answers fit the master's numbers, and not their own, in {_listed(names)}."
+                f"The answers fit the master's numbers, and not their own, in {listed(names)}."
             )
             yield Likeness(evidence, {student: text_of(student, names)}, text_of(MASTER, names))
         elif len(best) == 1:
             names = fits[other := best[0]]
             evidence = (
-                f"{student}'s answers fit {other}'s numbers, not their own, in {_listed(names)}."
+                f"{student}'s answers fit {other}'s numbers, not their own, in {listed(names)}."
             )
             yield Likeness(evidence, {s: text_of(s, names) for s in sorted([student, other])})
 
@@ -75,7 +76,3 @@ def _is_telling(name: str, value: str, *pair: Work) -> bool:
 
 def _bare(code: str) -> str:
     return re.sub(r"#.*|\s", "", code)
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)

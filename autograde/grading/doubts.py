@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from autograde.grading.causes import Cause, causes
 from autograde.grading.run import Run
 from autograde.repair.damage import unrun_answer
-from autograde.repair.note import Note
+from autograde.repair.note import Note, listed
 from autograde.repair.rebuild import Rebuilt
 from autograde.repair.template import Slot, Template
 from coursekit.checks.cases import Case
@@ -32,10 +32,10 @@ def doubts(
     work: Rebuilt, runs: Sequence[Run], lost: Sequence[str], blamed: dict[Cause, list[str]]
 ) -> Iterator[Note]:
     for cause, names in list(blamed.items())[:MOST_CAUSES]:
-        yield Note(f"{_listed(names)} lost points, and {cause}.", doubtful=True)
+        yield Note(f"{listed(names)} lost points, and {cause}.", doubtful=True)
     if passed := [name for name in lost if _passed_for_the_student(work, runs, name)]:
         text = "passed in the notebook's saved outputs, but failed here on what the student saw"
-        yield Note(f"{_listed(passed)} {text}.", doubtful=True)
+        yield Note(f"{listed(passed)} {text}.", doubtful=True)
     for slot in (slot for name in lost for slot in _answers(work.template, name)):
         if slot.wanted and unrun_answer(work.submitted, slot):
             text = f"`{slot.grade_id}` may be answered in a text cell that cannot be run."
@@ -48,10 +48,6 @@ def unseen_stages(verdicts: Mapping[str, Verdict]) -> Iterator[Note]:
         if verdict.mistake == STAGE_IN_DOUBT:
             text = "has true working and the right result, but lost points for a stage"
             yield Note(f"`{name}` {text}.", doubtful=True)
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
 
 
 def _answers(template: Template, test: str) -> list[Slot]:

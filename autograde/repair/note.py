@@ -1,5 +1,6 @@
 """What the instructor is told about one submission."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -9,3 +10,7 @@ class Note:
 
     text: str
     doubtful: bool = False  # a person should look
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

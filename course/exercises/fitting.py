@@ -91,6 +91,12 @@ penalised_gradient = FunctionExercise(
             "broadcast or do not fit. The intercept's entry must be left alone.",
         ),
         Mistake(
+            "slopes-summed",
+            lambda X, y, beta, l2: _slope(X, y, beta) + l2 * np.sum(beta[1:]),
+            "Every entry gets the same amount from the penalty, the intercept's too. The penalty "
+            "is a sum, but each parameter has a slope of its own.",
+        ),
+        Mistake(
             "half-and-intercept",
             lambda X, y, beta, l2: _slope(X, y, beta) + l2 * beta / 2,
             "The penalty's slope is off by a factor of 2, and it reaches the intercept too. "

@@ -112,6 +112,11 @@ def test_an_edit_of_several_lines_quotes_only_those_that_need_it():
     assert quoted_lines(judged("numerical_gradient", body).hint) == [4, 5]
 
 
+def test_an_edit_of_two_lines_gives_way_to_an_edit_of_one():
+    body = "o = ratio * p / (1 - p); return o / (1 - o)"
+    assert quoted_lines(judged("apply_odds_ratio", body).hint) == [3]
+
+
 def test_something_added_to_a_line_does_not_prove_it_wrong():
     hint = judged("scores_from_probabilities", "s = np.log(p); return s - p[:, -1:]").hint
     assert "may only make up for a slip on another line" in hint

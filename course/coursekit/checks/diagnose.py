@@ -76,6 +76,8 @@ def _located(symptom: Diagnosis, lead: Lead, catalogue: Sequence[Fingerprint]) -
     known = next((entry.hint for entry in catalogue if entry.mistake == lead.known), "")
     if known or others:
         cause, *where = told(others[0], known or KINDS[others[0].kind]) if others else [known]
+        if where == lines[1:]:
+            where = ["It is in the same place."]
         lines += [f"With that mended, one more is left. {cause}", *where]
     elif not lead.is_complete and first.kind != "unused-argument":
         lines.append("Mending that gives the right values on ordinary inputs, but is not all.")

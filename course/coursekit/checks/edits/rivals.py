@@ -20,7 +20,7 @@ def placed(bench: Bench, edit: Edit, helps: Helps) -> Slip:
     lines = _lines_of_code(bench)
     for other in _candidates(bench, edit) if len(lines) > 1 else ():
         held = [f for f in found if _lines(f) & _lines(other)]
-        is_better = all(_doubt(other) < _doubt(f) for f in held)
+        is_better = all((_doubt(other), len(other.lines)) < (_doubt(f), len(f.lines)) for f in held)
         if is_better and helps(other):
             found = [f for f in found if f not in held] + [_narrowed(other, helps)]
     # A sign or a factor can be supplied nearly anywhere, and the last place disturbs least.

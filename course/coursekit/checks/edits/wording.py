@@ -86,9 +86,9 @@ def told(slip: Slip, cause: str) -> list[str]:
     if rivals:
         lines.append("It can be mended in more than one place, so not all of these need be wrong.")
     lines.append(f"Look at {place(slip)}")
-    for rival in rivals:
+    for before, rival in zip([slip, *rivals], rivals, strict=False):
         lines.append(f"Or at {place(rival)}")
-        if rival.kind != slip.kind:
+        if rival.kind != before.kind:
             lines.append(f"There, the cause would be another. {KINDS[rival.kind]}")
     if slip.may_be_elsewhere and not rivals:
         lines.append("A change there would do, but it may only make up for a slip on another line.")
