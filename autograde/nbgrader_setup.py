@@ -40,6 +40,7 @@ def extend_nbgrader(c: Config) -> None:
         [_THEIRS + "ClearHiddenTests", _THEIRS + "ClearMarkScheme"]
     )
     c.Autograde.exporter_class = _GRADING + "Exporter"
+    c.Autograde.sanitize_preprocessors.prepend([_GRADING + "DropKitCell"])
     c.Autograde.autograde_preprocessors.prepend([_GRADING + "NoteSettledMarks"])
     c.Autograde.autograde_preprocessors.extend([_GRADING + "KeepSettledMarks", _GRADING + "Finish"])
     c.ExportApp.setdefault("plugin_class", "autograde.lms.nbgrader_export.CurrentScores")

@@ -95,11 +95,15 @@ def release(assignment: AnyAssignment = None) -> None:
 def handout(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A folder or a .zip.")],
     assignment: Annotated[list[str] | None, typer.Option(help="Only this one.")] = None,
+    standalone: Annotated[
+        bool, typer.Option("--standalone", help="Notebooks that each run alone, as on Colab.")
+    ] = False,
 ) -> None:
     """Pack the lessons and the released assignments, as they now are, for students."""
     from autograde.course.edition import current_edition
-    from autograde.course.handout import assignments_to_hand_out, write_handout
+    from autograde.course.handout import assignments_to_hand_out, handout_contents, write_contents
     from autograde.course.release import release
+    from autograde.course.standalone import standalone_contents
 
     course = here()
     names = assignments_to_hand_out(course, assignment or ())
@@ -108,7 +112,7 @@ def handout(
             with changing():
                 release(course, name)
             console.show_released_again(name)
-    write_handout(course, out, names)
+    write_contents(out, (standalone_contents if standalone else handout_contents)(course, names))
     print(f"Wrote {out}, with the lessons and {', '.join(names) or 'no assignment yet'}.")
     if gone := sorted({*course.assignments("release")} - {*course.assignments()}):
         print(f"Left out, as no master has that name now: {', '.join(gone)}.")

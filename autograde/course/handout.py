@@ -5,7 +5,7 @@ import itertools
 import re
 import tempfile
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -51,7 +51,11 @@ def handout_contents(course: Course, assignments: Sequence[str]) -> dict[str, by
 
 
 def write_handout(course: Course, out: Path, assignments: Sequence[str]) -> None:
-    contents = handout_contents(course, assignments)
+    write_contents(out, handout_contents(course, assignments))
+
+
+def write_contents(out: Path, contents: dict[str, bytes]) -> None:
+    """Into a .zip, or into a folder, where no file is overwritten."""
     if out.suffix.lower() == ".zip":
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -94,15 +98,19 @@ def _lessons(course: Course) -> dict[str, bytes]:
     lessons = {
         path.name: _for_students(course, path) for path in sorted(folder.glob("[!.]*.ipynb"))
     }
-    text = unquote("\n".join(cell.source for lesson in lessons.values() for cell in lesson.cells))
     others = {path.relative_to(folder).as_posix(): path for path in files_in(folder)}
     contents = {
         name: path.read_bytes()
         for name, path in others.items()
-        if path.suffix != ".ipynb" and re.search(rf"""["'(/]{re.escape(name)}["') ]""", text)
+        if path.suffix != ".ipynb" and is_named_in(lessons.values(), name)
     }
     contents |= {name: nbformat.writes(lesson).encode() for name, lesson in lessons.items()}
     return {f"lessons/{name}": data for name, data in contents.items()}
+
+
+def is_named_in(lessons: Iterable[nbformat.NotebookNode], file: str) -> bool:
+    text = unquote("\n".join(cell.source for lesson in lessons for cell in lesson.cells))
+    return bool(re.search(rf"""["'(/]{re.escape(file)}["') ]""", text))
 
 
 def _for_students(course: Course, path: Path) -> nbformat.NotebookNode:

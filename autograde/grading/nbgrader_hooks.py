@@ -13,6 +13,7 @@ from nbgrader.converters import NbGraderException
 from autograde.course.cells import answer_digests, checked_exercises, read_notebook
 from autograde.course.directory import Course
 from autograde.course.edition import FORMAT, STAMP, current_edition
+from autograde.course.kit_cell import drop_kit
 from autograde.course.preprocessors import CourseStep, Resources
 from autograde.errors import UserError
 from autograde.files import digest_of
@@ -41,6 +42,13 @@ class Exporter(NotebookExporter):
         except UserError as error:
             parent.log.error(str(error))
             raise NbGraderException(str(error)) from None
+
+
+class DropKitCell(CourseStep):
+    """A standalone notebook's own `coursekit` must not take the place of the grader's."""
+
+    def change(self, course: Course, nb: NotebookNode, resources: Resources) -> None:
+        drop_kit(nb)
 
 
 class NoteSettledMarks(CourseStep):

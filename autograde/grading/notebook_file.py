@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from autograde.course.kit_cell import is_kit_cell, without_kit
 from autograde.errors import Ungradable
 from autograde.gradebook.status import Status
 from autograde.repair.cell import Cell
@@ -38,7 +39,8 @@ def cells_of(notebook: dict[str, Any]) -> list[Cell]:
 
 def _cell(cell: dict[str, Any]) -> Cell:
     source = "".join(cell.get("source") or "").encode(errors="replace").decode()
-    tags = _as_dict(_as_dict(cell.get("metadata")).get("nbgrader"))
+    source = source.replace("\r\n", "\n").replace("\r", "\n")
+    metadata = _as_dict(cell.get("metadata"))
     attachments = {
         name: {mime: "".join(data) for mime, data in bundle.items() if mime.startswith("image/")}
         for name, bundle in _as_dict(cell.get("attachments")).items()
@@ -47,10 +49,11 @@ def _cell(cell: dict[str, Any]) -> Cell:
     has_failed = any("ename" in output or output.get("name") == "stderr" for output in outputs)
     return Cell(
         cell["cell_type"] if cell["cell_type"] in ("code", "raw") else "markdown",
-        source.replace("\r\n", "\n").replace("\r", "\n"),
+        without_kit(source),
         cell.get("id"),
-        tags.get("grade_id"),
+        _as_dict(metadata.get("nbgrader")).get("grade_id"),
         attachments,
+        is_kit=is_kit_cell(source, cell.get("id"), metadata),
         shows_passed=frozenset(_PASSED.findall("\n".join(map(_text, outputs)))),
         shows_clean_run=bool(cell.get("execution_count")) and not has_failed,
     )

@@ -14,6 +14,7 @@ from nbgrader import utils
 from autograde.course.cells import answer_digests, grade_id
 from autograde.course.directory import Course
 from autograde.course.edition import STAMP, current_edition, declaration_files
+from autograde.course.kit_cell import drop_kit
 from autograde.errors import Ungradable
 from autograde.files import is_clutter
 from autograde.gradebook.cells import StoredCell, stored_cells
@@ -71,6 +72,8 @@ class Evidence:
             sent = {name: _read(folder / f"{name}.ipynb") for name in self._stored}
         except (Ungradable, OSError, ValueError):
             return False
+        for notebook in sent.values():
+            drop_kit(notebook)
         own_files = {
             name: path for name, path in work.files.items() if name not in self._overwritten
         }

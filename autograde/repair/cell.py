@@ -16,6 +16,7 @@ class Cell:
     id: object = None
     grade_id: object = None
     attachments: dict | None = None
+    is_kit: bool = False  # a standalone notebook's folded cell; `source` is what was added to it
     # What its saved outputs claim. That may raise a doubt, and never earns points.
     shows_passed: frozenset[str] = frozenset()  # the names of checks
     shows_clean_run: bool = False

@@ -1,12 +1,12 @@
 """Describe what is amiss in a submission, and what is unclear about it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from autograde.repair.answers import defines_answer, is_untouched
 from autograde.repair.cell import Cell, Cells, squeezed
-from autograde.repair.code import inspect_code, needed_for
+from autograde.repair.code import ANYTHING, inspect_code, needed_for
 from autograde.repair.layout import setup_below
 from autograde.repair.note import Note
 from autograde.repair.template import Slot, Template
@@ -69,6 +69,20 @@ def _has_rivals(cells: Cells, index: int, template: Template) -> bool:
 
 def _is_function(definitions: tuple[str, ...]) -> bool:
     return any(re.match(r"def |@|\w+ = lambda", text) for text in definitions)
+
+
+def left_in_kit(cells: Sequence[Cell], template: Template) -> Iterator[Note]:
+    """A standalone notebook's folded cell is never run, so work that was typed there is lost."""
+    typed = frozenset().union(*(cell.code.defines for cell in cells if cell.is_kit))
+    if not typed:
+        return
+    others = [cell.code for cell in cells if cell.is_live and not cell.is_kit]
+    others += (slot.given for slot in template.slots if slot.is_locked)
+    needed = frozenset().union(*(c.uses for c in others), *(s.wanted for s in template.slots))
+    lost = (typed & needed).difference(*(code.defines for code in others))
+    if lost or ANYTHING in typed:
+        names = ", ".join(f"`{name}`" for name in sorted(lost)) or "an import"
+        yield Note(f"The cell that unpacks coursekit is never run, and only it has {names}.", True)
 
 
 def changed_after_check(layout: Cells, template: Template) -> Iterator[Note]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from autograde.repair.answers import Answer, find_answers
 from autograde.repair.as_written import as_written, runs_alike
 from autograde.repair.cell import Cell, Cells
-from autograde.repair.damage import changed_after_check, damage
+from autograde.repair.damage import changed_after_check, damage, left_in_kit
 from autograde.repair.layout import lay_out, with_text_set_apart
 from autograde.repair.note import Note
 from autograde.repair.ordering import with_helpers_first
@@ -33,10 +33,11 @@ class Rebuilt:
 
 
 def rebuild(cells: Sequence[Cell], template: Template) -> Rebuilt:
-    recognised = recognise(cells, template)
+    recognised = recognise([cell for cell in cells if not cell.is_kit], template)
     submitted = with_text_set_apart(recognised, template)
     answers = find_answers(submitted, template)
     notes = [*damage(recognised, template), *(a.note for a in answers.values() if a.note)]
+    notes += left_in_kit(cells, template)
 
     repaired = lay_out(submitted, template, answers)
     for index, slot in enumerate(template.slots):

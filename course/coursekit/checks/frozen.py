@@ -15,6 +15,7 @@ Check = FunctionCheck | NumberCheck | DerivationCheck | VariedCheck
 
 FORMAT = 2
 SUFFIX = ".checks.json"
+CARRIED = Path(__file__).with_name("carried")  # where a standalone notebook unpacks its own
 
 
 def dump(checks: Iterable[tuple[Check, float]]) -> bytes:

@@ -161,7 +161,7 @@ def _load() -> dict[str, tuple[frozen.Check, float]]:
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         return {}  # the grader runs its own checks, once each
     try:
-        checks = frozen.load(Path.cwd())
+        checks = frozen.load(frozen.CARRIED if frozen.CARRIED.is_dir() else Path.cwd())
     except ValueError as error:
         _complain(str(error))
         return {}

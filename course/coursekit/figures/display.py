@@ -87,7 +87,9 @@ class Explorer:
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         still = {"image/png": png(self.figure), "text/plain": self.description}
         alt = {"image/png": {"alt": self.description}}
-        return self.widget._repr_mimebundle_(**options) | still, alt
+        # Written out, since ipywidgets 7, which Colab has, gives its widgets no such method.
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        return {"application/vnd.jupyter.widget-view+json": view} | still, alt
 
     def _ipython_display_(self) -> None:
         data, metadata = self._repr_mimebundle_()
