@@ -2,7 +2,12 @@
 
 import sys
 
-from autograde.cli import course_commands, grading_commands, site_command  # noqa: F401 - they add to the app
+from autograde.cli import (  # noqa: F401 - they add to the app
+    course_commands,
+    grading_commands,
+    marking_commands,
+    site_command,
+)
 from autograde.cli.app import app
 from autograde.cli.quick_start import start_quickly
 from autograde.errors import UserError

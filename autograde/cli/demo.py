@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from autograde.cli import console
+from autograde.cli.marking_commands import show_taken
 from autograde.course.create import init_course
 from autograde.course.directory import open_course
 from autograde.course.release import release
@@ -11,10 +12,13 @@ from autograde.errors import NoSandbox, UserError
 from autograde.grading.batch import grade
 from autograde.lms.collect import collect
 from autograde.lms.export import export
+from autograde.marking.intake import take_marks
+from autograde.marking.pages import write_pages
 from autograde.pages.feedback import write_feedback
 from autograde.pages.report import make_report, write_report
 from autograde.sandbox.launcher import Launcher
 from autograde.simulate.canvas import write_class
+from autograde.simulate.marker import write_marks
 
 ASSIGNMENT, STUDENTS = "ps1", 60
 MARKER = ".mlcourse-demo"  # only a folder that has it is ever replaced
@@ -37,6 +41,9 @@ def run_demo(folder: Path, launcher: Launcher) -> None:
             console.say("Notice: this system has no sandbox, so the simulated class runs without.")
             batch = grade(course, ASSIGNMENT, launcher, sandbox=False, progress=progress)
     console.show_batch(batch)
+    *theirs, yours = write_pages(course, ASSIGNMENT, markers=3).pages
+    console.say("Wrote three marking pages. Two simulated markers did theirs, and one is for you.")
+    show_taken(take_marks(course, ASSIGNMENT, list(map(write_marks, theirs))))
     pages = write_feedback(course, ASSIGNMENT)
     report = make_report(course, ASSIGNMENT)
     console.show_scores(report)
@@ -48,7 +55,8 @@ def run_demo(folder: Path, launcher: Launcher) -> None:
         f"  the class report   {write_report(course, report)}\n"
         f"  a feedback page    {pages[2]}\n"
         f"  the grades         {course.root / 'grades.csv'} and canvas_grades.csv\n"
-        f"  written answers    run `jupyter lab` in {course.root}, and open Nbgrader > Formgrader\n"
+        f"  your marking page  {yours}\n"
+        f"  whole notebooks    run `jupyter lab` in {course.root}, and open Nbgrader > Formgrader\n"
         f"  the lessons        run `mlcourse lab`"
     )
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
@@ -78,12 +79,26 @@ def by_exercise(cells: Sequence[GradedCell]) -> dict[str, GradedCell]:
 def answer_digests(notebook: str, cells: Sequence[NotebookNode]) -> dict[str, str]:
     """For each graded cell's key, what tells whether a mark on it was for these answers."""
     words = {grade_id(cell): " ".join(cell.source.split()) for cell in cells}
+    pictures = {grade_id(cell): _pictures(cell) for cell in cells}
     return {
-        cell.key: hashlib.sha256(
-            "\0".join(map(words.__getitem__, cell.answers)).encode()
-        ).hexdigest()[:16]
+        cell.key: ":".join(
+            hashlib.sha256("\0".join(part[id] for id in cell.answers).encode()).hexdigest()[:16]
+            for part in (words, pictures)
+        )
         for cell in graded_cells(notebook, cells)
     }
+
+
+def is_same_answer(before: str | None, now: str) -> bool:
+    """Given digests. Earlier releases took them of the words alone."""
+    return before in (now, now.partition(":")[0])
+
+
+def _pictures(cell: NotebookNode) -> str:
+    """Jupyter calls every pasted picture image.png, so a new one leaves the words as they were."""
+    bundles = sorted((cell.get("attachments") or {}).items())
+    shown = (bundle for name, bundle in bundles if name in unquote(cell.source))
+    return "".join("".join(data).replace("\n", "") for one in shown for data in one.values())
 
 
 def named_in_checks(source: str) -> list[str]:

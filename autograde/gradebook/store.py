@@ -1,4 +1,4 @@
-"""Write one assignment's scores into the gradebook. Nothing here removes a mark or a comment.
+"""Write one assignment's scores into the gradebook. Grading never removes a mark or a comment.
 
 It uses nbgrader's tables but not its objects, which work out class-wide sums whenever they load.
 Only `commit` commits, so the caller can make each student's changes all or nothing.
@@ -127,6 +127,16 @@ class Store:
         """Say that these marks need no review."""
         rows = [row for key, row in self._rows(GRADES, student) if key in keys]
         self._update(GRADES, [{"row": row.id, "needs_manual_grade": False} for row in rows])
+
+    def save_mark(self, student: str, key: str, points: float | None) -> None:
+        """As formgrader would. None takes the mark away."""
+        row = dict(self._rows(GRADES, student))[key]
+        waits = points is None and row.auto_score is None
+        self._update(GRADES, [{"row": row.id, "manual_score": points, "needs_manual_grade": waits}])
+
+    def save_comment(self, student: str, key: str, comment: str) -> None:
+        row = dict(self._rows(COMMENTS, student))[key]
+        self._update(COMMENTS, [{"row": row.id, "manual_comment": comment or None}])
 
     def save_penalties(self, policy: LatePolicy) -> None:
         """For nbgrader's sake. We never read them back."""

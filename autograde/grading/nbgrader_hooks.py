@@ -10,7 +10,7 @@ from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbgrader.converters import NbGraderException
 
-from autograde.course.cells import answer_digests, checked_exercises, read_notebook
+from autograde.course.cells import answer_digests, checked_exercises, is_same_answer, read_notebook
 from autograde.course.directory import Course
 from autograde.course.edition import FORMAT, STAMP, current_edition
 from autograde.course.kit_cell import drop_kit
@@ -84,7 +84,7 @@ class KeepSettledMarks(CourseStep):
                 result = Result(
                     Status.UNGRADED, answer_digests=before | answers, own_numbers=result.own_numbers
                 )
-            same = {key for key in answers if before.get(key) == answers[key]}
+            same = {key for key in answers if is_same_answer(before.get(key), answers[key])}
             store.settle(student, same & resources["settled"])
             own = result.own_numbers | own_numbers_in(name, nb)
             store.commit(student, replace(result, own_numbers=own))

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from autograde.course.cells import answer_digests
+from autograde.course.cells import answer_digests, is_same_answer
 from autograde.course.directory import Course
 from autograde.course.edition import FORMAT, STAMP
 from autograde.errors import DISK_FULL, Ungradable, UserError
@@ -65,7 +65,9 @@ class Recorder:
         }
         own = {k: v for one in scored for k, v in own_numbers_in(one.name, one.notebook).items()}
         before = self._answers_before(student)
-        changed = {key for key in digests if before.get(key, digests[key]) != digests[key]}
+        changed = {
+            key for key, now in digests.items() if not is_same_answer(before.get(key, now), now)
+        }
         inputs = replace(self._blank, submission_digest=submission_digest)
         self._write_files(student, submission, scored, _inputs(inputs))
 

@@ -30,6 +30,7 @@ class CellScore:
     comment: str  # the marker's
     own_numbers: OwnNumbers | None = None
     automatic: float | None = None  # the points that grading gave, whether or not they count
+    mark: float | None = None  # a person's, in their place
 
     @property
     def is_overridden(self) -> bool:
@@ -139,6 +140,7 @@ def _graded(
             "\n\n".join(filter(None, comments)),
             result.own_numbers.get(cell.key),
             automatic=entry.automatic,
+            mark=entry.mark,
         )
         if entry.mark is not None and not 0 <= entry.mark <= cell.max_points:
             text = (

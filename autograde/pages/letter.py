@@ -15,6 +15,7 @@ from autograde.gradebook.status import Status
 from autograde.grading.standing import CellScore
 from autograde.late import in_words
 from autograde.lms.standings import ClassStanding
+from autograde.marking.earned import Earned
 from autograde.pages.rendering import Heading, Lesson, headings, number
 from autograde.repair.answers import ELSEWHERE
 
@@ -83,6 +84,7 @@ class Letters:
         self.course, self.assignment, self.lessons_url = course, assignment, lessons_url
         self.headings = headings(course, assignment)
         self.released = {path.stem: cells_in(path) for path in course.released(assignment)}
+        self.earned = Earned(course, assignment)
 
     def to(self, standing: ClassStanding) -> Letter:
         folder = self.course.folder("autograded", self.assignment, standing.holder)
@@ -91,7 +93,8 @@ class Letters:
         for name, score in standing.exercises.items():
             notebook, heading = score.cell.notebook, self.headings[name]
             cells = _work(score, graded[notebook], self.released[notebook])
-            parts.append(Part(heading, score, cells, _remarks(score), self._link(heading.lesson)))
+            remarks = _remarks(score, self.earned.in_words(standing.holder, score))
+            parts.append(Part(heading, score, cells, remarks, self._link(heading.lesson)))
         most = sum(heading.cell.max_points for heading in self.headings.values())
         title = self.course.config.Course.get("title", "")
         return Letter(self.assignment, title, standing, most, folder, _news(standing), parts)
@@ -126,7 +129,7 @@ def _news(standing: ClassStanding) -> list[str]:
     return news
 
 
-def _remarks(score: CellScore) -> list[Remark]:
+def _remarks(score: CellScore, rubric: str) -> list[Remark]:
     remarks, verdict = [], score.verdict
     if score.is_overridden:
         gave = f"The automatic check gave {number(score.automatic or 0)}."
@@ -137,7 +140,7 @@ def _remarks(score: CellScore) -> list[Remark]:
             Remark(found, verdict.problem, "problem"),
             Remark("Hint.", verdict.hint, "hint"),
         ]
-    remarks.append(Remark("From the marker.", score.comment))
+    remarks += [Remark("By the rubric.", rubric), Remark("From the marker.", score.comment)]
     return [remark for remark in remarks if remark.text]
 
 

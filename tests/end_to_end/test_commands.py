@@ -7,7 +7,7 @@ import pytest
 from autograde import cli
 from tests.classroom import PS1_AUTOMATIC, run
 
-COMMANDS = "lab init verify upgrade release handout collect grade feedback report export demo"
+COMMANDS = "lab init verify upgrade release handout collect grade mark feedback report export demo"
 
 
 def test_the_demo_goes_from_a_canvas_zip_to_grades(tmp_path):

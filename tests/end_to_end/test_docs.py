@@ -8,6 +8,7 @@ import shlex
 import pytest
 
 from autograde.simulate.canvas import write_class
+from autograde.simulate.marker import write_marks
 from tests.classroom import REPOSITORY, blocks
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
@@ -26,9 +27,12 @@ def test_the_example_of_mlcore():
 
 def test_the_instructors_week(room):
     _set_up, *week = blocks("instructor.md", "sh")
-    write_class(room.course, "ps1", 3, room.root / "download.zip", room.root / "roster.csv")
+    write_class(room.course, "ps1", 4, room.root / "download.zip", room.root / "roster.csv")
     for line in "".join(week).splitlines():
         room.run(*shlex.split(line))
+        if "--markers" in line:
+            for page in room.root.glob("marking/ps1/*.html"):
+                write_marks(page).rename(room.root / f"{page.stem}.csv")
     assert (room.root / "reports/ps1.html").exists()
     assert (room.root / "feedback/student-001/ps1/ps1.html").exists()
 

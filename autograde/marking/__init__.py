@@ -1,0 +1,1 @@
+"""Marking by people: pages to mark on, and taking their marks into the gradebook."""
