@@ -6,10 +6,15 @@ to what they require undone here. `tests/version_1` fails for a change that is n
 
 from dataclasses import replace
 
-from autograde.declare import DerivationExercise, Exercise, Form, NumberExercise
+from autograde.declare import DerivationExercise, Exercise, Form, NumberExercise, Values
 
 _FORMS = {
-    "jacobian_steps": Form("written with p_0, p_1, p_2 and T alone", ("p_0", "p_1", "p_2", "T"))
+    "entropy_steps": Form("written with log only once", ("z", "sigma", "exp", "log"), {"log": 1}),
+    "jacobian_steps": Form("written with p_0, p_1, p_2 and T alone", ("p_0", "p_1", "p_2", "T")),
+}
+_GIVENS: dict[str, Values] = {
+    "mass_coefficient": {"start": 0, "stop": 146, "other": "bill_depth_mm"},
+    "digits_result": {"start": 0, "stop": 219, "choices": [0.1, 10, 1000]},
 }
 
 
@@ -20,8 +25,11 @@ def as_in_version_1(exercise: Exercise) -> Exercise:
         names = exercise.names[:1] if exercise.id == "log_odds_steps" else exercise.names
         return replace(exercise.variant(), stages=(), form=form, names=names)
     if isinstance(exercise, NumberExercise):
-        places = 2 if exercise.id == "digits_result" else exercise.places
-        return replace(exercise.variant(), places=places)
+        plain = exercise.variant(_GIVENS.get(exercise.id))
+        if exercise.id == "digits_result":  # the test rows preferred the right model too
+            mistakes = [one for one in plain.mistakes if one.id != "chosen-on-test-data"]
+            return replace(plain, places=2, mistakes=mistakes)
+        return plain
     if exercise.id == "roc_points":  # its thresholds were always in order
         first, *rest = exercise.groups
         return replace(exercise, groups=[replace(first, examples=first.examples[:1]), *rest])

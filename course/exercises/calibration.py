@@ -251,7 +251,8 @@ fit_temperature = FunctionExercise(
 
 TRAIN, VALIDATE, TEST = slice(0, 300), slice(300, 500), slice(500, None)
 TEST_ROWS = 219
-CHOICES = (0.1, 10, 1000)  # of scikit-learn's C
+# Of scikit-learn's C. The training, the validation and the test rows each prefer another.
+CHOICES = [0.1, 3, 100, 10_000]
 
 
 @functools.cache
@@ -278,15 +279,18 @@ def _quality(C: float, rows: slice) -> Array:
     return _hits_and_losses(C)[rows].mean(axis=0)
 
 
-def _chosen_on(rows: slice) -> float:
-    return min(CHOICES, key=lambda C: _quality(C, rows)[1])
+def _chosen_on(rows: slice, g: Any) -> float:
+    return min(g.choices, key=lambda C: _quality(C, rows)[1])
 
 
 def _some_test_rows(rng: Generator) -> dict[str, Any]:
-    """Only these vary, so that one fit of each model serves the whole class."""
+    """Only these vary, so that one fit of each model serves the whole class.
+
+    Rows that prefer the right model are never given out, since `chosen-on-test-data` would pass.
+    """
     count = 5 * rng.integers(20, 37)
     start = 5 * rng.integers((TEST_ROWS - count) // 5 + 1)
-    return {"start": start, "stop": start + count}
+    return {"start": start, "stop": start + count, "choices": CHOICES}
 
 
 def _own(g: Any) -> slice:
@@ -297,41 +301,51 @@ digits_result = NumberExercise(
     id="digits_result",
     lesson=9,
     givens=Givens(
-        master={"start": 0, "stop": TEST_ROWS},
+        master={"start": 0, "stop": TEST_ROWS, "choices": CHOICES},
         draw=_some_test_rows,
-        show=lambda g: f"Of the test rows, use `[{g.start}:{g.stop}]`.",
+        show=lambda g: (
+            f"Try `C` = {', '.join(f'{C:g}' for C in g.choices)}. "
+            f"Of the test rows, use `[{g.start}:{g.stop}]`."
+        ),
     ),
-    reference=lambda g: _quality(_chosen_on(VALIDATE), _own(g)),
+    reference=lambda g: _quality(_chosen_on(VALIDATE, g), _own(g)),
     places=3,
     mistakes=[
         Mistake(
             "chosen-on-training-data",
-            lambda g: _quality(_chosen_on(TRAIN), _own(g)),
+            lambda g: _quality(_chosen_on(TRAIN, g), _own(g)),
             "That is the model with the weakest penalty, which always fits the training rows "
             "best. Choose on rows that the fit has not seen.",
         ),
         Mistake(
+            "chosen-on-test-data",
+            lambda g: _quality(_chosen_on(_own(g), g), _own(g)),
+            "That model does well on the test rows, but it does not have the lowest validation "
+            "loss. Rows that help to choose a model flatter it, so the test rows take no part.",
+            also=[lambda g: _quality(_chosen_on(TEST, g), _own(g))],
+        ),
+        Mistake(
             "greatest-loss-chosen",
-            lambda g: _quality(min(CHOICES), _own(g)),
+            lambda g: _quality(min(g.choices), _own(g)),
             "That is the model with the strongest penalty, and it does not have the lowest "
             "validation loss.",
         ),
         Mistake(
             "all-test-rows",
             lambda g: (
-                _quality(_chosen_on(VALIDATE), TEST) if g.stop - g.start < TEST_ROWS else None
+                _quality(_chosen_on(VALIDATE, g), TEST) if g.stop - g.start < TEST_ROWS else None
             ),
             "The model is right, but those figures are from all the test rows. Keep only your own.",
         ),
         Mistake(
             "reported-on-validation",
-            lambda g: _quality(_chosen_on(VALIDATE), VALIDATE),
+            lambda g: _quality(_chosen_on(VALIDATE, g), VALIDATE),
             "The model is right, but those figures are from the rows that chose it. Report on "
             "the test rows.",
         ),
         Mistake(
             "reported-on-training",
-            lambda g: _quality(_chosen_on(VALIDATE), TRAIN),
+            lambda g: _quality(_chosen_on(VALIDATE, g), TRAIN),
             "Those figures are from the rows that the model was fitted to, and flatter it.",
         ),
     ],

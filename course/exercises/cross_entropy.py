@@ -271,20 +271,28 @@ entropy_steps = DerivationExercise(
             ("z", "exp", "log", "sigma", "tanh", "sinh", "cosh"),
         )
     ],
-    form=Form("written with log only once", ("z", "sigma", "exp", "log"), {"log": 1}),
-    result="log(1 + e^z) - z sigma(z)",
+    form=Form(
+        "written with log only once and no function in an exponent, and finite at z = 1000",
+        ("z", "sigma", "exp", "log"),
+        {"log": 1},
+        plain_exponents=True,  # or joining the two logarithms, a^a b^b, would be the whole answer
+        finite_at={"z": 1000},
+    ),
+    result="log(1 + e^-z) + z sigma(-z)",
     mistakes=[
         Mistake(
             "sign-of-score",
             "log(1 + e^z) + z sigma(z)",
             "This grows without limit, but a confident model has an entropy near 0. Check the "
             "sign of the term that has z as a factor.",
+            also=["log(1 + e^-z) - z sigma(-z)"],
         ),
         Mistake(
             "weight-lost",
             "log(1 + e^z) - z",
-            "This is the loss when the label is 1. In the entropy, each label's loss is weighted "
+            "This is the loss for one of the labels. In the entropy, each label's loss is weighted "
             "by its probability.",
+            also=["log(1 + e^-z) + z"],
         ),
     ],
 )

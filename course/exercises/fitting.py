@@ -65,7 +65,8 @@ penalised_gradient = FunctionExercise(
         Mistake(
             "penalty-divided-by-n",
             lambda X, y, beta, l2: _slope(X, y, beta) + l2 * np.r_[0, beta[1:]] / len(y),
-            "Your penalty is n times too weak. In the objective it stands outside the mean.",
+            "Your penalty is n times too weak. Lesson 8 added it to the total loss; here it is "
+            "added to the mean, and so is not divided by n.",
         ),
         Mistake(
             "half-not-cancelled",
@@ -314,10 +315,11 @@ ADELIE = np.flatnonzero(BIRDS.species == "Adelie")
 
 
 def _some_adelies(rng: Generator) -> dict[str, Any]:
-    """Enough of them that no line separates the sexes."""
+    """Enough that no line separates the sexes. Never bill depth, which lesson 2 fits."""
     count = 2 * rng.integers(45, 66)
     start = 2 * rng.integers((len(ADELIE) - count) // 2 + 1)
-    return {"start": start, "stop": start + count}
+    other = rng.choice(["bill_length_mm", "flipper_length_mm"])
+    return {"start": start, "stop": start + count, "other": other}
 
 
 def _rows(g: Any) -> tuple[int, ...]:
@@ -325,10 +327,11 @@ def _rows(g: Any) -> tuple[int, ...]:
 
 
 @functools.cache
-def _mass_coefficient(rows: tuple[int, ...], inputs: int = 2, l2: float = 0) -> float:
+def _mass_coefficient(rows: tuple[int, ...], *others: str, l2: float = 0) -> float:
     """By bare Newton steps, as a class needs hundreds of fits and `mlcore.fit` is thorough."""
-    A, y = _with_ones(MEASURES[list(rows), :inputs]), MALE[list(rows)]
-    beta, penalty = np.zeros(1 + inputs), np.diag([0] + [l2] * inputs)
+    inputs = ["body_mass_kg", *others]
+    A, y = _with_ones(BIRDS[inputs][list(rows)]), MALE[list(rows)]
+    beta, penalty = np.zeros(1 + len(inputs)), np.diag([0] + [l2] * len(inputs))
     for _ in range(10):
         p = logistic(A @ beta)
         beta -= np.linalg.solve((A.T * p * (1 - p)) @ A + penalty, A.T @ (p - y) + penalty @ beta)
@@ -339,47 +342,52 @@ mass_coefficient = NumberExercise(
     id="mass_coefficient",
     lesson=8,
     givens=Givens(
-        master={"start": 0, "stop": len(ADELIE)},
+        master={"start": 0, "stop": len(ADELIE), "other": "bill_length_mm"},
         draw=_some_adelies,
-        show=lambda g: f"Of the Adelie penguins, use the rows `[{g.start}:{g.stop}]`.",
+        show=lambda g: (
+            f"Of the Adelie penguins, use the rows `[{g.start}:{g.stop}]`. "
+            f"The second input is `{g.other}`."
+        ),
     ),
-    reference=lambda g: _mass_coefficient(_rows(g)),
+    reference=lambda g: _mass_coefficient(_rows(g), g.other),
     places=2,
     mistakes=[
         Mistake(
             "default-penalty",
-            lambda g: _mass_coefficient(_rows(g), l2=1),
+            lambda g: _mass_coefficient(_rows(g), g.other, l2=1),
             "That is scikit-learn's fit with its default penalty, which is not maximum likelihood.",
         ),
         Mistake(
-            "depth-left-out",
-            lambda g: _mass_coefficient(_rows(g), inputs=1),
-            "That is the coefficient when mass is the only input. It changes once depth is held "
-            "fixed.",
+            "second-input-left-out",
+            lambda g: _mass_coefficient(_rows(g)),
+            "That is the coefficient when mass is the only input. It changes once the second "
+            "input is held fixed.",
         ),
         Mistake(
             "all-rows",
-            lambda g: _mass_coefficient(tuple(ADELIE)) if len(_rows(g)) < len(ADELIE) else None,
+            lambda g: (
+                _mass_coefficient(tuple(ADELIE), g.other) if len(_rows(g)) < len(ADELIE) else None
+            ),
             "That fit uses every Adelie. Keep only your own rows.",
         ),
         Mistake(
             "all-species",
-            lambda g: _mass_coefficient(tuple(range(len(MALE)))),
+            lambda g: _mass_coefficient(tuple(range(len(MALE))), g.other),
             "That fit uses all three species.",
         ),
         Mistake(
             "female-as-one",
-            lambda g: -_mass_coefficient(_rows(g)),
+            lambda g: -_mass_coefficient(_rows(g), g.other),
             "That is the coefficient for the log odds of female.",
         ),
         Mistake(
             "standardised-units",
-            lambda g: _mass_coefficient(_rows(g)) * MEASURES[_rows(g), 0].std(),
+            lambda g: _mass_coefficient(_rows(g), g.other) * MEASURES[_rows(g), 0].std(),
             "That is per standard deviation of mass. Convert it back to per kilogram.",
         ),
         Mistake(
             "odds-ratio",
-            lambda g: np.exp(_mass_coefficient(_rows(g))),
+            lambda g: np.exp(_mass_coefficient(_rows(g), g.other)),
             "That is the odds ratio. The coefficient is on the scale of log odds.",
         ),
     ],

@@ -138,6 +138,7 @@ sigmoid_derivative = FunctionExercise(
     lesson=1,
     parameters=("z",),
     reference=mlcore.sigmoid_derivative,
+    warm_up=True,
     lends=("sigmoid",),
     groups=[
         Group("a row of scores", 1, arrays(3, 6), examples=SMALL),

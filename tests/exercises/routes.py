@@ -35,12 +35,15 @@ ROUTES = {
         "-log(1/p_0 - 1) = -log(S/e^z_0 - 1) = -log((e^z_1 + e^z_2)/e^z_0)",
     ],
     "entropy_steps": [
-        "-sigma(z) log(sigma(z)/sigma(-z)) - log(sigma(-z)) = -z sigma(z) - log(sigma(-z))",
+        "-sigma(z) log(sigma(z)/sigma(-z)) - log(sigma(-z)) = -z sigma(z) - log(sigma(-z)) "
+        "= z (1 - sigma(z)) - log(sigma(z))",
         "-sigma(z) log(sigma(z)) - sigma(-z) (log(sigma(z)) - z) = z sigma(-z) - log(sigma(z))",
         "sigma(z) log(1 + e^-z) + sigma(-z) log(1 + e^z) "
         "= sigma(z) log(1 + e^-z) + sigma(-z) (z + log(1 + e^-z)) = log(1 + e^-z) + z sigma(-z)",
         "-e^z/(1 + e^z) * log(e^z/(1 + e^z)) + log(1 + e^z)/(1 + e^z) "
-        "= log(1 + e^z) - z e^z/(1 + e^z)",
+        "= log(1 + e^z) - z e^z/(1 + e^z) = log(1 + e^-z) + z/(1 + e^z)",
+        "sigma(z) (log(1 + e^z) - z) + sigma(-z) log(1 + e^z) = log(1 + e^z) - z sigma(z) "
+        "= z + log(1 + e^-z) - z sigma(z)",
     ],
     "uniform_kl_steps": [
         "-log(3) - (log(p_0) + log(p_1) + log(p_2))/3 = log(S/3) - (z_0 + z_1 + z_2)/3",
@@ -116,13 +119,14 @@ CLOSE_ROUTES = {
         "log(e^z_0/S * S/(e^z_1 + e^z_2)) = z_0 - log(e^z_1 + e^z_2)",
     ],
     "entropy_steps": [
-        "-sigma(z)log(sigma(z))-(1-sigma(z))log(sigma(-z)) "
-        "= -sigma(z)(log(sigma(z))-log(sigma(-z)))-log(sigma(-z)) "
-        "= -sigma(z)log(e^z)-log(sigma(-z)) = -z sigma(z)-log(sigma(-z))",
-        "-z sigma(z) + (sigma(z) + sigma(-z)) log(1 + e^z) = log(1 + e^z) - z sigma(z)",
-        "-sigma(z) (z + log(sigma(-z))) - sigma(-z) log(sigma(-z)) = -z sigma(z) - log(sigma(-z))",
-        "-sigma(z) logit(sigma(z)) - log(1 - sigma(z)) = -z sigma(z) + log(1 + e^z)",
-        "-z sigma(z) + sigma(z) log(1 + e^z) + sigma(-z) log(1 + e^z) = log(1 + e^z) - z sigma(z)",
+        "-(1-sigma(-z))log(sigma(z))-sigma(-z)log(sigma(-z)) "
+        "= sigma(-z)(log(sigma(z))-log(sigma(-z)))-log(sigma(z)) "
+        "= sigma(-z)log(e^z)-log(sigma(z)) = z sigma(-z)-log(sigma(z))",
+        "z sigma(-z) + (sigma(z) + sigma(-z)) log(1 + e^-z) = log(1 + e^-z) + z sigma(-z)",
+        "sigma(-z) (z - log(sigma(z))) - sigma(z) log(sigma(z)) = z sigma(-z) - log(sigma(z))",
+        "sigma(-z) logit(sigma(z)) - log(sigma(z)) = z e^-z/(1 + e^-z) + log(1 + e^-z)",
+        "z sigma(-z) + sigma(z) log(1+e^-z) + sigma(-z) log(1+e^-z) = log(1+e^-z) + z sigma(-z)",
+        "log(1 + e^z) - z sigma(z) = log(1 + e^-z) + z sigma(-z)",
     ],
     "uniform_kl_steps": [
         "(3log(S)-3log(3)-z_0-z_1-z_2)/3 = log(S/3)-(z_0+z_1+z_2)/3",
@@ -164,7 +168,7 @@ RESPELLINGS = {
     "evidence_steps": ["sigma(b) sigma(a)/((1 - sigma(a)) (1 - sigma(b)) + sigma(a) sigma(b))"],
     "opposite_steps": ["e^(z/T)/(1/e^(z/T) + e^(z/T))", "2e^(z/T)/(2e^(z/T) + 2e^(-z/T))"],
     "log_odds_steps": ["log(p_0) - log(1 - p_0)", "2z_0 - log(e^z_0 e^z_2 + e^z_0 e^z_1)"],
-    "entropy_steps": ["log(1 + e^z)/2 - z sigma(z) + log(e^z + 1)/2"],
+    "entropy_steps": ["log(1 + e^-z)/2 + z sigma(-z) + log(e^-z + 1)/2"],
     "uniform_kl_steps": ["sum(-log(3 p_k)/3, k, 0, 2)", "2 log(S) - (z_0 + z_1 + z_2)/3 - log(3S)"],
     "curvature_steps": ["diff(diff(p, z), z)", "diff(sigma(z), z, 2)", "p - 3 sigma(z)^2 + 2p^3"],
     "jacobian_steps": ["diff(p_1, z_1) + diff(p_0, z_1)", "p_1 p_2/(2T) + p_2 p_1/(2T)"],

@@ -94,7 +94,7 @@ def test_true_working_that_misses_a_stage_is_explained_and_flagged():
     ("name", "route"),
     [
         ("curvature_steps", "p - p^2 - 2p^2 + 2p^3 = p - 3p^2 + 2p^3"),
-        ("entropy_steps", "-sigma(z) log(e^z) - log(sigma(-z)) = -z sigma(z) - log(sigma(-z))"),
+        ("entropy_steps", "sigma(-z) log(e^z) - log(sigma(z)) = z sigma(-z) - log(sigma(z))"),
         ("evidence_steps", "sigma(log(e^a e^b)) = sigma(a + b)"),
         ("opposite_steps", "1/((e^(-z/T) + e^(z/T))/e^(z/T)) = sigma(2z/T)"),
         ("jacobian_steps", "-(-p_2 p_1/T) = p_1 p_2/T"),

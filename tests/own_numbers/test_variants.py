@@ -67,17 +67,17 @@ def _baseline_loss(text):
 
 def _mass_coefficient(text, birds=load_penguins()):  # noqa: B008
     rows = np.flatnonzero(birds.species == "Adelie")[slice(*map(int, numbers(text)))]
-    X = np.c_[birds.body_mass_kg, birds.bill_depth_mm][rows]
+    X = np.c_[birds.body_mass_kg, getattr(birds, re.search(r"\w+_mm", text)[0])][rows]
     return LogisticRegression(C=np.inf, tol=1e-10).fit(X, birds.sex[rows] == "male").coef_[0, 0]
 
 
 def _digits_result():
     X, y = load_digits()
     X, y = X[np.isin(y, [3, 5, 8, 9])], y[np.isin(y, [3, 5, 8, 9])]
-    model = LogisticRegression(C=10, solver="newton-cholesky", tol=1e-8).fit(X[:300], y[:300])
+    model = LogisticRegression(C=100, solver="newton-cholesky", tol=1e-8).fit(X[:300], y[:300])
 
     def solve(text):
-        X_own, y_own = (a[500:][slice(*map(int, numbers(text)))] for a in (X, y))
+        X_own, y_own = (a[500:][slice(*map(int, numbers(text)[-2:]))] for a in (X, y))
         return model.score(X_own, y_own), log_loss(y_own, model.predict_proba(X_own))
 
     return solve

@@ -3,13 +3,18 @@
 import csv
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 
 @dataclass(frozen=True)
 class Penguins:
-    """One array a column, one entry a penguin."""
+    """One array a column, one entry a penguin.
+
+    As with a table, a mask or a slice picks birds, a name picks a column, and a list of names
+    gives those columns side by side, as one array.
+    """
 
     species: np.ndarray  # "Adelie", "Chinstrap" or "Gentoo"
     sex: np.ndarray  # "female" or "male"
@@ -17,6 +22,19 @@ class Penguins:
     bill_depth_mm: np.ndarray
     flipper_length_mm: np.ndarray
     body_mass_kg: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.species)
+
+    def __getitem__(self, key: Any) -> Any:
+        columns = vars(self)
+        if isinstance(key, str):
+            if key not in columns:
+                raise KeyError(f"there is no column {key}; choose from {', '.join(columns)}")
+            return columns[key]
+        if isinstance(key, list) and key and all(isinstance(name, str) for name in key):
+            return np.column_stack([self[name] for name in key])
+        return Penguins(**{name: column[key] for name, column in columns.items()})
 
 
 def load_penguins() -> Penguins:
