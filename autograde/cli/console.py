@@ -94,6 +94,8 @@ def show_batch(batch: "Batch") -> None:
     counts = Counter(result.status for result in batch.results.values())
     failed = counts.total() - counts[Status.GRADED]
     say(f"Graded {counts[Status.GRADED]}; {failed} without a score; {batch.unchanged} unchanged.")
+    if batch.results:
+        say(f"Students' code was confined by {batch.sandbox or 'nothing: it had all your rights'}.")
     if batch.changes:
         say(f"Scores that changed, as listed above: {len(batch.changes)}.")
     for student, result in sorted(batch.results.items()):

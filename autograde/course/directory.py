@@ -15,6 +15,7 @@ from jupyter_core.paths import jupyter_config_path
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Application, Config
 
+from autograde.course import secret
 from autograde.course.stock import CONFIG_FILE, VARIANTS_FOLDER
 from autograde.errors import UserError
 from autograde.files import LEFT_BEHIND
@@ -100,6 +101,18 @@ class Course:
                 for part in path.relative_to(folder).parts
                 for pattern in (*self.directory.ignore, *LEFT_BEHIND)
             )
+        ]
+
+    def private_paths(self, assignment: str) -> list[Path]:
+        """What student code must not read. Any of them may be a link that leaves the root."""
+        steps = ("source", "release", "submitted", "autograded", "feedback")
+        names = [getattr(self.directory, f"{step}_directory") for step in steps]
+        return [
+            *(self.root / name for name in (".", "exercises", "attempts", secret.FILE, *names)),
+            self.variants_folder,
+            connection.file_of(self.directory.db_url) or self.root,
+            self.folder("source", assignment),
+            *(self.folder("submitted", assignment, one) for one in self.submitters(assignment)),
         ]
 
     def gradebook(self) -> AbstractContextManager[Gradebook]:

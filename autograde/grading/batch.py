@@ -7,16 +7,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from autograde import __version__
-from autograde.course.declarations import FOLDER
 from autograde.course.directory import Course
 from autograde.course.edition import edition
 from autograde.course.release import release_if_stale
 from autograde.errors import Ungradable, UserError
 from autograde.files import digest_of, short_digest
-from autograde.gradebook.connection import DatabaseError, file_of
+from autograde.gradebook.connection import DatabaseError
 from autograde.gradebook.results import Result
 from autograde.gradebook.status import Status
 from autograde.gradebook.store import Store
@@ -29,9 +27,9 @@ from autograde.grading.submission import Submission, read_submission
 from autograde.grading.unrecorded import adopt_version_1
 from autograde.grading.workers import Workers
 from autograde.repair.note import Note
-from autograde.sandbox.access import readable_paths
 from autograde.sandbox.launcher import Launcher
 from autograde.sandbox.session import Runner
+from autograde.sandbox.ways import Way, choose_way
 
 
 @dataclass
@@ -40,6 +38,7 @@ class Batch:
     changes: dict[str, str] = field(default_factory=dict)  # to the scores that students had
     unchanged: int = 0
     released_again: bool = False
+    sandbox: Way | None = None
     suspect_tests: list[str] = field(default_factory=list)  # which the model answers fail
     ignored_settings: list[str] = field(default_factory=list)  # of nbgrader's
 
@@ -63,22 +62,22 @@ def grade(
     batch.ignored_settings = not_honoured(course.config)
     assignment = load_assignment(course, name)
     limits = limits_of(course, assignment)
-    readable = readable_paths(_private(course)) if sandbox else None
-    runner = Workers(Runner(launcher, limits, readable), course.root, ignored_stderr(course.config))
-    run_digest = short_digest(
-        [assignment.digest, limits.as_dict(), runner.ignored_stderr, __version__]
-    )
+    ignored = ignored_stderr(course.config)
+    run_digest = short_digest([assignment.digest, limits.as_dict(), ignored, __version__])
     gc.freeze()  # or each collection would go through all of SymPy, nbgrader and the checks again
-    with course.gradebook() as gradebook, closing(runner):
+    with course.gradebook() as gradebook:
         recorder = Recorder(course, Store(gradebook, name), edition(course, name), run_digest)
         digests = {s: digest_of(course.folder("submitted", name, s)) for s in students}
         due = {s: d for s, d in digests.items() if force or not recorder.is_current(s, d)}
         batch.unchanged = len(students) - len(due)
         if due:
-            batch.suspect_tests = _failed_by_model_answers(course, assignment, runner)
-            grader = _Grader(assignment, runner, recorder, due, batch, announce)
-            for _ in grader.run(jobs or _default_jobs()):
-                progress(len(batch.results), len(due))
+            batch.sandbox = choose_way(course.private_paths(name)) if sandbox else None
+            runner = Runner(launcher, limits, batch.sandbox)
+            with closing(Workers(runner, course.root, ignored)) as workers:
+                batch.suspect_tests = failed_by_model_answers(course, assignment, workers)
+                grader = _Grader(assignment, workers, recorder, due, batch, announce)
+                for _ in grader.run(jobs or _default_jobs()):
+                    progress(len(batch.results), len(due))
         recorder.finish()
     gc.unfreeze()
     return batch
@@ -144,7 +143,7 @@ class _Grader:
         self._tell(student, self.recorder.failed(student, self.digests[student], failure))
 
 
-def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Workers) -> list[str]:
+def failed_by_model_answers(course: Course, assignment: Assignment, runner: Workers) -> list[str]:
     """A test that needs the network, say, would otherwise give the whole class a silent zero."""
     scored = []
     for template in assignment.templates:
@@ -161,13 +160,6 @@ def _failed_by_model_answers(course: Course, assignment: Assignment, runner: Wor
 
 def _failed_tests(scored: list[Scored]) -> list[str]:
     return [f"{notebook.name}/{cell}" for notebook in scored for cell in notebook.verdicts]
-
-
-def _private(course: Course) -> list[Path]:
-    steps = ("source", "release", "submitted", "autograded", "feedback")
-    folders = [course.root / getattr(course.directory, f"{step}_directory") for step in steps]
-    gradebook = file_of(course.directory.db_url) or course.root
-    return [course.root, course.root / FOLDER, gradebook, *folders]
 
 
 def _students(course: Course, name: str) -> list[str]:

@@ -25,7 +25,7 @@ _SIGNS = {
     r"|File `'?(.+?)'?` not found|no such table|unable to open database",
     "the sandbox has no network": r"^(?:URLError|gaierror|Connect\w*Error)",
     "the sandbox refused a file, a process or a connection": r"^PermissionError: (?:.*: '(.+)')?"
-    r"|Operation not permitted|Too many open files|can't start new thread",
+    r"|Operation not permitted|Too many open files|can't start new thread|Invalid cross-device",
     "the sandbox runs no shell commands": rf"^{re.escape(NO_COMMANDS)}(.*)\]",
     "nobody is there to answer `input()`": r"^StdinNotImplementedError",
 }

@@ -1,11 +1,15 @@
 """Work out what student code may read: Python and its libraries, less anything of the course's."""
 
+import contextlib
+import importlib.metadata
 import importlib.util
+import json
 import site
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 PRIVATE_PACKAGES = ("autograde", "mlcore")
 SYSTEM = (
@@ -17,6 +21,26 @@ SYSTEM = (
 
 def readable_paths(course_paths: Iterable[Path]) -> tuple[list[str], list[str]]:
     """What may be read, and the folders that may only be listed."""
+    libraries, hidden = _libraries_and_hidden(course_paths)
+    # Where one library holds another, the inner one is allowed afresh, whatever lies between.
+    readable = _pieces(libraries, without=hidden)
+    return _outermost(readable), sorted(str(path) for path in libraries - readable)
+
+
+def private_paths(course_paths: Iterable[Path]) -> list[str]:
+    """What file permissions must keep other users out of."""
+    libraries, hidden = _libraries_and_hidden([*course_paths, *_installed_from()])
+    in_use = libraries - hidden | _existing(sys.prefix)
+    return _outermost(_pieces(_existing(*hidden), without=in_use))
+
+
+def needed_paths() -> list[str]:
+    """The folders that no notebook can do without."""
+    folders = (sysconfig.get_path("stdlib"), _package("numpy").parent, _package("coursekit"))
+    return sorted(map(str, _existing(*folders)))
+
+
+def _libraries_and_hidden(course_paths: Iterable[Path]) -> tuple[set[Path], set[Path]]:
     hidden = {path.resolve() for path in course_paths} | set(map(_package, PRIVATE_PACKAGES))
     beside = _package("autograde").parent
     if (beside / "solutions" / "mlcore").is_dir():  # a checkout, with masters, tests and history
@@ -40,11 +64,16 @@ def readable_paths(course_paths: Iterable[Path]) -> tuple[list[str], list[str]]:
         for name in PRIVATE_PACKAGES:
             copies = [*library.glob(name), *library.glob(f"python3*/*-packages/{name}")]
             hidden |= _existing(*copies)
-    # Where one library holds another, the inner one is allowed afresh, whatever lies between.
-    hiding = {parent for path in hidden for parent in path.parents}
-    readable = {path for library in libraries for path in _around(library, hidden, hiding)}
-    outermost = [path for path in readable if readable.isdisjoint(path.parents)]
-    return sorted(map(str, outermost)), sorted(str(path) for path in libraries - readable)
+    return libraries, hidden
+
+
+def _installed_from() -> set[Path]:
+    """The clone or the wheel, whose place pip leaves on record for anyone to read."""
+    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+        record = importlib.metadata.distribution("mlcourse").read_text("direct_url.json")
+        if record and (url := json.loads(record)["url"]).startswith("file://"):
+            return _existing(unquote(url.removeprefix("file://")))
+    return set()
 
 
 def _package(name: str) -> Path:
@@ -57,13 +86,22 @@ def _existing(*paths: str | Path) -> set[Path]:
     return {Path(path).resolve() for path in paths if Path(path).exists()}
 
 
-def _around(path: Path, hidden: set[Path], hiding: set[Path]) -> Iterator[Path]:
-    """Landlock cannot make an exception, so a folder that hides something goes in by pieces."""
-    if path in hidden:
-        return
-    if path not in hiding:
-        yield path
-        return
-    for child in path.iterdir():
-        if not child.is_symlink():  # a link is judged by where it leads
-            yield from _around(child, hidden, hiding)
+def _outermost(paths: set[Path]) -> list[str]:
+    return sorted(str(path) for path in paths if paths.isdisjoint(path.parents))
+
+
+def _pieces(paths: set[Path], without: set[Path]) -> set[Path]:
+    """No rule can make an exception, so a folder that holds one is taken child by child."""
+    holding = {parent for path in without for parent in path.parents}
+
+    def around(path: Path) -> Iterator[Path]:
+        if path in without:
+            return
+        if path not in holding:
+            yield path
+            return
+        for child in path.iterdir():
+            if not child.is_symlink():  # a link is judged by where it leads
+                yield from around(child)
+
+    return {piece for path in paths for piece in around(path)}

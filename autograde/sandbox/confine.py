@@ -1,4 +1,7 @@
-"""Take away this process's rights, for good: files by Landlock, and all else by seccomp."""
+"""Take away this process's rights, for good.
+
+Files are guarded by Landlock or by a user id of its own, and all else by seccomp.
+"""
 
 import errno
 import fcntl
@@ -6,41 +9,29 @@ import multiprocessing.context
 import os
 import resource
 import socket
-import stat
 import termios
 import threading
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import psutil
 import pyseccomp as seccomp
-from py_landlock import (
-    AccessFs,
-    PathBeneathAttr,
-    RulesetAttr,
-    add_rule,
-    create_ruleset,
-    get_abi_version,
-    restrict_self,
-)
-from py_landlock.abi import get_supported_fs, get_supported_net, get_supported_scope
-from py_landlock.prctl import set_no_new_privs
 
+from autograde.sandbox.files import become, restrict_files, try_permissions
 from autograde.sandbox.limits import MB, Limits
 
-LEAST_LANDLOCK = 3  # Linux 6.2. Before it, any file could be truncated.
+GUARDS_TRUNCATION = 3  # the first ABI of Landlock that does, in Linux 6.2
 OPEN_FILES = 128
 CLONE_THREAD = 0x10000
-ABOUT_ITSELF = ("maps", "stat", "statm", "status")  # scikit-learn looks for its libraries there
 
 # A call that is not here fails, even for root. So nothing can start a program, open a connection,
 # inspect another process or raise a limit.
 ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek
     close close_range dup dup2 dup3 pipe pipe2
-    open openat creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
+    creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
     readlink readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat
-    rename renameat renameat2 truncate ftruncate fsync fdatasync sendfile umask
+    rename renameat renameat2 ftruncate fsync fdatasync sendfile
     brk mmap munmap mremap mprotect madvise msync mbind membarrier
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack alarm setitimer getitimer pause
@@ -61,50 +52,42 @@ ABSENT = "clone3 copy_file_range"
 # Other commands can send signals.
 HARMLESS_FCNTL = "F_DUPFD F_DUPFD_CLOEXEC F_GETFD F_SETFD F_GETFL F_SETFL F_GETLK"
 
-READ = AccessFs.READ_FILE | AccessFs.READ_DIR
-WRITE = (
-    (AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.REFER)
-    | (AccessFs.MAKE_REG | AccessFs.MAKE_DIR)
-    | (AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR)
-)
 
-
-def confine(folder: Path, readable: Sequence[str], listable: Sequence[str], limits: Limits) -> None:
-    if get_abi_version() < LEAST_LANDLOCK:
-        raise OSError("its Landlock is older than that of Linux 6.2")
+def confine(folder: Path, orders: dict[str, Any], limits: Limits) -> dict[str, list[str]]:
+    """Follow the orders of one of `ways`. Returns the paths whose permissions are wrong."""
     if psutil.Process().num_threads() > 1:
         raise OSError("a library has started a thread, which would stay free")
     _set_limits(limits)
-    calls = _filter()
-
-    own = [f"/proc/{os.getpid()}/{name}" for name in ABOUT_ITSELF]
-    _restrict_files(
-        [
-            *((path, READ) for path in [*readable, *own]),
-            *((path, AccessFs.READ_DIR) for path in listable),
-            (os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE),
-            (str(folder), READ | WRITE),
-        ]
-    )
+    calls, wrong = _filter(), {}
+    if rules := orders.get("landlock"):
+        restrict_files(folder, **rules)
+        _allow_opening(calls, is_truncation_guarded=rules["abi"] >= GUARDS_TRUNCATION)
+        calls.add_rule(seccomp.ALLOW, "umask")
+    else:
+        become(orders["user"])
+        wrong = try_permissions(orders["private"], orders["needed"])
+        _allow_opening(calls, is_truncation_guarded=True)
+        os.umask(0o077)  # for good, so that what it writes in /tmp stays its own
+        calls.add_rule(seccomp.ERRNO(0), "umask")
     calls.load()
     _use_thread_locks()
+    return wrong
 
 
-def _restrict_files(rules: Sequence[tuple[str, AccessFs]]) -> None:
-    """The library's builder resolves each of some 350 paths again, a fifth of a worker's time."""
-    set_no_new_privs()
-    abi = get_abi_version()
-    handled = RulesetAttr(handled_access_fs=get_supported_fs(abi))
-    handled.handled_access_net, handled.scoped = get_supported_net(abi), get_supported_scope(abi)
-    ruleset = create_ruleset(handled)
-    for path, access in rules:
-        descriptor = os.open(path, os.O_PATH | os.O_CLOEXEC)
-        if access is READ and not stat.S_ISDIR(os.fstat(descriptor).st_mode):
-            access = AccessFs.READ_FILE
-        add_rule(ruleset, PathBeneathAttr(allowed_access=access, parent_fd=descriptor))
-        os.close(descriptor)
-    restrict_self(ruleset, None)
-    os.close(ruleset)
+def _allow_opening(calls: seccomp.SyscallFilter, is_truncation_guarded: bool) -> None:
+    """An early Landlock sees a truncation only as part of opening a file for writing.
+
+    So that is the one way left to ask for it: `ftruncate` needs such a file too. O_TRUNC would
+    also work with O_RDONLY, and with the access mode 3, of which Landlock checks nothing.
+    """
+    if is_truncation_guarded:
+        for name in ("open", "openat", "truncate"):
+            calls.add_rule(seccomp.ALLOW, name)
+        return
+    harmless = ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR))
+    for name, flags in (("open", 1), ("openat", 2)):
+        for mask, value in harmless:
+            calls.add_rule(seccomp.ALLOW, name, seccomp.Arg(flags, seccomp.MASKED_EQ, mask, value))
 
 
 def _use_thread_locks() -> None:

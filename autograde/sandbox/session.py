@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograde.errors import NoSandbox, Ungradable, UserError
+from autograde.errors import Ungradable, UserError
 from autograde.gradebook.status import Status
 from autograde.sandbox.launcher import Launcher, Worker
 from autograde.sandbox.limits import MB, Limits, can_write
+from autograde.sandbox.users import refusal
 from autograde.sandbox.watchdog import Watchdog
+from autograde.sandbox.ways import Orders, Way, cannot_confine
 from coursekit.checks.records import Reply, decode
 
 LONGEST_REPLY = 50 * MB
@@ -42,7 +44,7 @@ Response = list[dict[str, Any]] | Reply | Stopped
 class Runner:
     launcher: Launcher
     limits: Limits
-    sandbox: tuple[list[str], list[str]] | None  # what may be read, and what may be listed
+    sandbox: Way | None
     lend: Callable[[str, Any], dict[str, Any]] | None = None
 
     def run(self, steps: Sequence[Step], files: Mapping[Path, Path]) -> dict[Step, Response]:
@@ -70,10 +72,12 @@ class Runner:
         stopped: dict[Step, Response] = {}
         while time.monotonic() < deadline:
             with tempfile.TemporaryDirectory(dir=self.launcher.scratch) as name:
-                copy_files(files, Path(name))
-                with self.launcher.worker(code) as worker:
+                copy_files(files, folder := Path(name))
+                with self._lodging(folder) as orders, self.launcher.worker(code) as worker:
+                    self._set_up(worker, folder, orders)
+                    watchdog = Watchdog(worker, folder, self.limits, deadline, orders.get("user"))
                     remaining = [step for step in steps if step not in stopped]
-                    responses = self._attempt(worker, Path(name), remaining, deadline)
+                    responses = self._attempt(worker, watchdog, remaining)
             fatal = {step: why for step, why in responses.items() if isinstance(why, Stopped)}
             if not fatal:
                 return responses | stopped
@@ -84,12 +88,13 @@ class Runner:
             "limit c.Limits.notebook_seconds.",
         )
 
+    def _lodging(self, folder: Path) -> contextlib.AbstractContextManager[Orders]:
+        return self.sandbox.lodging(folder) if self.sandbox else contextlib.nullcontext({})
+
     def _attempt(
-        self, worker: Worker, folder: Path, steps: Sequence[Step], deadline: float
+        self, worker: Worker, watchdog: Watchdog, steps: Sequence[Step]
     ) -> dict[Step, Response]:
         """Each step's response, up to the first that is `Stopped`."""
-        self._set_up(worker, folder)
-        watchdog = Watchdog(worker, folder, self.limits, deadline)
         watchdog.start()
         responses: dict[Step, Response] = {}
         try:
@@ -107,15 +112,14 @@ class Runner:
         finally:
             watchdog.finished.set()
 
-    def _set_up(self, worker: Worker, folder: Path) -> None:
-        setup = {"folder": str(folder), "limits": self.limits.as_dict(), "sandbox": self.sandbox}
+    def _set_up(self, worker: Worker, folder: Path, orders: Orders) -> None:
+        setup = {"folder": str(folder), "limits": self.limits.as_dict(), "sandbox": orders}
         _send(worker, setup)
         greeting = json.loads(worker.responses.readline() or '{"failed": "its process died"}')
+        if "permissions" in greeting:
+            raise refusal(**greeting["permissions"])
         if "failed" in greeting and self.sandbox:
-            raise NoSandbox(
-                f"This system cannot confine students' code ({greeting['failed']}); grade on Linux "
-                "6.2 or later with libseccomp, or pass --no-sandbox if you trust every submission."
-            )
+            raise cannot_confine(greeting["failed"])
         if "failed" in greeting:
             raise UserError(f"Notebooks cannot be run ({greeting['failed']}); reinstall mlcourse.")
 

@@ -9,14 +9,18 @@ import psutil
 
 from autograde.sandbox.launcher import Worker
 from autograde.sandbox.limits import MB, Limits, disk_used
+from autograde.sandbox.users import disk_used_elsewhere
 
 INTERVAL = 0.2  # seconds between looks
 
 
 class Watchdog(threading.Thread):
-    def __init__(self, worker: Worker, folder: Path, limits: Limits, deadline: float) -> None:
+    def __init__(
+        self, worker: Worker, folder: Path, limits: Limits, deadline: float, user: int | None
+    ) -> None:
         super().__init__(daemon=True)
         self.worker, self.folder, self.limits, self.deadline = worker, folder, limits, deadline
+        self.user = user  # its own id, if it has one, under which it can also write in /tmp
         self.broken_limit = ""
         self.steps_done = 0
         self.finished = threading.Event()
@@ -46,7 +50,8 @@ class Watchdog(threading.Thread):
             return "time"
         if self.worker.process.memory_info().rss > self._most_memory:
             return "memory"
-        return "disk" if disk_used(self.folder) + self._deleted() > self._most_disk else ""
+        elsewhere = self._deleted() + (disk_used_elsewhere(self.user) if self.user else 0)
+        return "disk" if disk_used(self.folder) + elsewhere > self._most_disk else ""
 
     def _deleted(self) -> int:
         """Files that have no name, but take up room while they are open."""

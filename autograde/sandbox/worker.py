@@ -38,9 +38,12 @@ def serve(shell: Shell, orders: IO[bytes], responses: IO[bytes]) -> None:
     setup = _loads(orders.readline().decode())
     folder, limits = Path(setup["folder"]), Limits(**setup["limits"])
     try:
-        _move_in(shell, folder, limits, setup["sandbox"])
+        _move_in(folder)
+        wrong = _confine(shell, folder, limits, setup["sandbox"]) if setup["sandbox"] else {}
     except Exception as error:
         return send({"failed": str(error) or type(error).__name__})
+    if any(wrong.values()):
+        return send({"permissions": wrong})
     send({"ready": True})
 
     most_disk = disk_used(folder) + limits.disk_mb * MB
@@ -68,7 +71,7 @@ def serve(shell: Shell, orders: IO[bytes], responses: IO[bytes]) -> None:
             send({"full": True} if disk_used(folder) > most_disk else response)
 
 
-def _move_in(shell: Shell, folder: Path, limits: Limits, sandbox: list[list[str]] | None) -> None:
+def _move_in(folder: Path) -> None:
     os.chdir(folder)
     for name in ("PYTHONPATH", "LD_LIBRARY_PATH", "XDG_CACHE_HOME"):
         os.environ.pop(name, None)
@@ -76,11 +79,22 @@ def _move_in(shell: Shell, folder: Path, limits: Limits, sandbox: list[list[str]
     tempfile.tempdir = str(folder)
     sys.path.insert(0, str(folder))
     np.random.seed()  # noqa: NPY002 - or every fork would draw the same numbers
-    if sandbox:
-        from autograde.sandbox.confine import confine  # only Linux has what this imports
 
-        confine(folder, sandbox[0], sandbox[1], limits)
-        shell.forbid_commands()
+
+def _confine(shell: Shell, folder: Path, limits: Limits, orders: Any) -> dict[str, list[str]]:
+    from autograde.sandbox.confine import confine  # only Linux has what this imports
+
+    shell.forbid_commands()
+    sys.meta_path.insert(0, _NoReference())
+    return confine(folder, orders, limits)
+
+
+class _NoReference:
+    """Each way hides its files, but Python takes a closed folder for an empty package."""
+
+    def find_spec(self, name: str, *_: Any) -> None:
+        if name == "mlcore":
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 def main() -> None:

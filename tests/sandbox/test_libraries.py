@@ -2,13 +2,14 @@
 
 import fcntl
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from autograde.sandbox.access import readable_paths
 from autograde.sandbox.limits import Limits
 from autograde.sandbox.session import Runner, Step
+from autograde.sandbox.ways import Landlock
 
 SETUP = """
 import os, shutil, numpy as np, pandas as pd
@@ -78,6 +79,10 @@ for kind in ('zip', 'gztar'):
     assert open(f'{kind}/a.txt').read() == 'a'
 shutil.rmtree('b')
 """,
+    "a file cut short": """
+open('b.txt', 'w').write('long'); open('b.txt', 'w+').write('ab'); open('b.txt', 'r+').truncate(1)
+assert open('b.txt').read() == 'a'
+""",
     "a saved figure": "import matplotlib.pyplot as plt\nplt.plot(y)\nplt.savefig('y.pdf')",
     "a module of one's own": "open('mine.py', 'w').write('n = 3')\n%run mine.py\nassert n == 3",
     "the machine's name": """
@@ -88,8 +93,9 @@ platform.platform(), getpass.getuser(), uuid.uuid4(), os.cpu_count()
 
 
 @pytest.fixture(scope="module")
-def runner(launcher):
-    return Runner(launcher, Limits(cell_seconds=60), readable_paths([]))
+def runner(confined):
+    launcher, way = confined
+    return Runner(launcher, Limits(cell_seconds=60), way)
 
 
 def run(runner, *sources):
@@ -109,13 +115,14 @@ def test_it_gives_no_error_and_no_warning(outputs, use):
     assert [o for o in outputs[use] if "ename" in o or o.get("name") == "stderr"] == []
 
 
-def test_a_lock_holds_nothing_against_another_process(launcher):
+def test_a_lock_holds_nothing_against_another_process(runner):
     """Student code may read shared files, and must not be able to block or signal through them."""
     with tempfile.NamedTemporaryFile() as shared:
         fcntl.flock(shared, fcntl.LOCK_EX)
         fcntl.lockf(shared, fcntl.LOCK_EX)
-        readable, listable = readable_paths([])
-        runner = Runner(launcher, Limits(), ([*readable, str(Path(shared.name))], listable))
+        Path(shared.name).chmod(0o644)
+        if isinstance(way := runner.sandbox, Landlock):
+            runner = replace(runner, sandbox=replace(way, readable=[*way.readable, shared.name]))
         # A real lock would be refused, since the test holds the file.
         source = f"import fcntl\nfile = open({shared.name!r})\n" + "".join(
             f"fcntl.{call}(file, fcntl.LOCK_SH | fcntl.LOCK_NB)\n" for call in ("flock", "lockf")
