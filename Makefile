@@ -51,6 +51,7 @@ benchmark: $(READY)
 	$(BIN)python benchmarks/numerics.py
 	$(BIN)python benchmarks/grading.py
 	$(BIN)python benchmarks/alike.py
+	$(BIN)python benchmarks/lab.py
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:

@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,18 @@ def write_whole(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.draft")
     draft.write_bytes(data)
     draft.replace(path)
+
+
+def clashes(folder: Path, contents: Mapping[str, bytes]) -> list[Path]:
+    """The files in a folder that these, given by their paths there, would change."""
+    paths = {folder / name: data for name, data in contents.items()}
+    return [path for path, data in paths.items() if path.exists() and path.read_bytes() != data]
+
+
+def add_missing(folder: Path, contents: Mapping[str, bytes]) -> None:
+    for name, data in contents.items():
+        if not (folder / name).exists():
+            write_whole(folder / name, data)
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -11,6 +11,7 @@ from autograde.cli import (  # noqa: F401 - they add to the app
 from autograde.cli.app import app
 from autograde.cli.quick_start import start_quickly
 from autograde.errors import UserError
+from autograde.updater import Refusal
 
 
 def main() -> None:
@@ -18,5 +19,5 @@ def main() -> None:
         start_quickly()
     try:
         app()
-    except (UserError, OSError) as error:
+    except (UserError, Refusal, OSError) as error:
         sys.exit(f"Error: {error}")

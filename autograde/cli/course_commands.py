@@ -16,18 +16,19 @@ def lab(
     context: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("workspace"),
 ) -> None:
-    """Make a student workspace if there is none, and open JupyterLab in it.
+    """Make a student workspace, or bring it up to date, and open JupyterLab in it.
 
     Other options, such as --no-browser or --port=8890, go to JupyterLab.
     """
     from jupyterlab.labapp import LabApp
 
-    from autograde.course.handout import FIRST_PAGE, prepare_workspace
+    from autograde.course.workspace import FIRST_PAGE, prepare_workspace
 
     options = context.args
     if str(folder).startswith("-"):  # an option for JupyterLab, and no folder
         folder, options = Path("workspace"), [str(folder), *options]
-    prepare_workspace(folder)
+    for line in prepare_workspace(folder):
+        print(line, flush=True)
     os.chdir(folder)
     LabApp.launch_instance(
         [f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}", "--allow-root", *options]

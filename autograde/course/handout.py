@@ -3,7 +3,7 @@
 import io
 import itertools
 import re
-import tempfile
+import time
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -12,16 +12,13 @@ from urllib.parse import unquote
 import nbformat
 
 import coursekit
+from autograde import __version__, updater
 from autograde.course.cells import read_notebook
-from autograde.course.create import init_course
-from autograde.course.directory import Course, open_course
-from autograde.course.release import release
+from autograde.course.directory import Course
 from autograde.course.wording import fill, relinked
 from autograde.errors import UserError
-from autograde.files import files_in, write_whole
-from coursekit.checks import frozen
-
-FIRST_PAGE = "lessons/00_start_here.ipynb"
+from autograde.files import add_missing, clashes, files_in, write_whole
+from autograde.updater import manifest
 
 
 def assignments_to_hand_out(course: Course, named: Sequence[str] = ()) -> list[str]:
@@ -40,6 +37,7 @@ def handout_contents(course: Course, assignments: Sequence[str]) -> dict[str, by
     """Each file of the hand-out, by its path there. The releases must be up to date."""
     folders = {"": Path(__file__).with_name("handout_files")}
     folders["coursekit"] = Path(coursekit.__file__).parent
+    folders["updater"] = Path(updater.__file__).parent
     folders |= {f"assignments/{name}": course.folder("release", name) for name in assignments}
     contents = {
         Path(prefix, path.relative_to(folder)).as_posix(): path.read_bytes()
@@ -47,7 +45,11 @@ def handout_contents(course: Course, assignments: Sequence[str]) -> dict[str, by
         for path in course.files_in(folder)
     }
     contents["README.md"] = fill(contents["README.md"].decode(), {"course": course.title}).encode()
-    return contents | _lessons(course)
+    contents |= _lessons(course)
+    record = manifest.Manifest(
+        course.directory.course_id, manifest.as_numbers(__version__), made=time.time()
+    )
+    return contents | {manifest.FILE: record.listing(contents).dump()}
 
 
 def write_handout(course: Course, out: Path, assignments: Sequence[str]) -> None:
@@ -63,33 +65,13 @@ def write_contents(out: Path, contents: dict[str, bytes]) -> None:
                 archive.writestr(name, data)
         write_whole(out, packed.getvalue())
         return
-    for name, data in contents.items():
-        if (out / name).exists() and (out / name).read_bytes() != data:
-            raise UserError(f"{out / name} would be overwritten; name a new folder.")
-    _add_missing(out, contents)
-
-
-def prepare_workspace(folder: Path) -> None:
-    """Give a learner the whole hand-out. A file that is already there is never touched."""
-    with tempfile.TemporaryDirectory() as scratch:
-        init_course(Path(scratch))
-        course = open_course(Path(scratch))
-        # A release takes seconds, and is of no use to one who has its notebook and its checks.
-        absent = [
-            name
-            for name in course.assignments()
-            for own in [folder / "assignments" / name / name]
-            if not all(own.with_suffix(suffix).exists() for suffix in (".ipynb", frozen.SUFFIX))
-        ]
-        for assignment in absent:
-            release(course, assignment)
-        _add_missing(folder, handout_contents(course, absent))
-
-
-def _add_missing(folder: Path, contents: dict[str, bytes]) -> None:
-    for name, data in contents.items():
-        if not (folder / name).exists():
-            write_whole(folder / name, data)
+    files = {name: data for name, data in contents.items() if name != manifest.FILE}
+    if changed := clashes(out, files):
+        raise UserError(f"{changed[0]} would be overwritten; name a new folder.")
+    add_missing(out, files)
+    if manifest.FILE in contents:  # it is dated, so it differs each time
+        record = manifest.load(contents[manifest.FILE]).after(manifest.read(out))
+        write_whole(out / manifest.FILE, record.dump())
 
 
 def _lessons(course: Course) -> dict[str, bytes]:

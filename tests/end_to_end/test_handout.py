@@ -5,8 +5,9 @@ import zipfile
 import nbformat
 import pytest
 
-from autograde.course.handout import FIRST_PAGE, handout_contents, prepare_workspace, write_handout
+from autograde.course.handout import handout_contents, write_handout
 from autograde.course.variants import course_check
+from autograde.course.workspace import FIRST_PAGE
 from autograde.errors import UserError
 from coursekit.checks import frozen
 from tests.classroom import DECLARED
@@ -17,7 +18,7 @@ def test_the_handout_holds_only_what_is_allowed(room, tmp_path):
     room.run("mlcourse", "handout", tmp_path / "handout.zip")
     names = zipfile.ZipFile(tmp_path / "handout.zip").namelist()
     assert {name.split("/")[0] for name in names} == {
-        *("assignments", "coursekit", "lessons"),
+        *("assignments", "coursekit", "lessons", "updater", "update.py", "handout.json"),
         *("README.md", "environment.yml", "pyproject.toml", "requirements.txt"),
     }
     assert [name for name in names if "ps1" in name or "notes" in name] == [
@@ -75,12 +76,3 @@ def test_a_handout_is_never_written_over_work(room, tmp_path):
     (tmp_path / FIRST_PAGE).write_text("my notes")
     with pytest.raises(UserError, match="would be overwritten"):
         write_handout(room.course, tmp_path, ["ps1"])
-
-
-def test_a_second_lab_keeps_the_students_work_and_restores_what_is_gone(tmp_path):
-    prepare_workspace(tmp_path)
-    (work := tmp_path / "assignments/ps1/ps1.ipynb").write_text("my work")
-    (tmp_path / FIRST_PAGE).unlink()
-    prepare_workspace(tmp_path)
-    assert work.read_text() == "my work"
-    assert (tmp_path / FIRST_PAGE).exists()

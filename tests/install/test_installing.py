@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from autograde.course.handout import FIRST_PAGE
+from autograde.course.workspace import FIRST_PAGE
 from tests.classroom import REPOSITORY, run
 from tests.install.own_term import teach_a_term
 from tests.server import fetch, serving
