@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from autograde.course.upgrade import Upgraded
     from autograde.grading.batch import Batch
     from autograde.lms.collect import Collected
+    from autograde.pages.feedback_zip import Packed
     from autograde.pages.report import Report
 
 
@@ -112,6 +113,13 @@ def show_batch(batch: "Batch") -> None:
         "Warning: only `nbgrader autograde` applies these settings, so its scores may differ",
         batch.ignored_settings,
     )
+
+
+def show_packed(packed: "Packed") -> None:
+    for parcel in packed.parcels:
+        say(f"Wrote {parcel.path}, {parcel.contents}: {parcel.advice}.")
+    for warning in packed.warnings:
+        say(warning)
 
 
 def _table(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

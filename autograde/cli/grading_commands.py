@@ -84,14 +84,27 @@ def grade(
 def feedback(
     assignment: Assignment,
     lessons_url: Annotated[str, typer.Option(help="Link to the notebooks in this folder.")] = "",
+    out: Annotated[
+        Path | None, typer.Option("--zip", help="Also write one upload for the LMS, as this file.")
+    ] = None,
+    roster: Annotated[
+        Path | None, typer.Option(help="With --zip: Moodle's grading worksheet, to fill in.")
+    ] = None,
 ) -> None:
     """Write one page for each student, under feedback/."""
     from autograde.pages.feedback import write_feedback
+    from autograde.pages.feedback_zip import pack_feedback
 
-    pages = write_feedback(here(), assignment, lessons_url)
+    if roster and not out:
+        raise UserError("The worksheet is filled in beside the upload; add --zip feedback.zip.")
+    course = here()
+    packed = pack_feedback(course, assignment, out, lessons_url, roster) if out else None
+    pages = write_feedback(course, assignment, lessons_url)
     if not pages:
         raise UserError(f"Nothing is graded yet; run `mlcourse grade {assignment}`.")
     console.say(f"Wrote {len(pages)} pages, such as {pages[0]}.")
+    if packed:
+        console.show_packed(packed)
 
 
 @app.command()

@@ -10,6 +10,7 @@ from pathlib import Path
 from autograde.course.directory import Course
 from autograde.errors import UserError
 from autograde.files import TIMESTAMP, digest_of, files_in, is_notebook, write_whole
+from autograde.lms.receipt import FILE as RECEIPT
 from autograde.lms.receipt import Receipt, is_later, rank, read_receipt, write_receipt
 from autograde.lms.unpack import Files
 
@@ -48,6 +49,20 @@ class History:
     @property
     def receipt(self) -> Receipt:
         return read_receipt(self.current) if self.current else Receipt()
+
+    @property
+    def copy_receipt(self) -> Receipt:
+        """Of files that were not kept, being the same as a team-mate's."""
+        return read_receipt(self.store) if (self.store / RECEIPT).exists() else Receipt()
+
+    def keep_copy_receipt(self, receipt: Receipt) -> None:
+        write_receipt(self.store, receipt)
+
+    def latest_receipts(self) -> list[Receipt]:
+        """The likeliest to be the LMS's present submission first, which may not be what counts."""
+        receipts = [read_receipt(folder) for folder in self._folders()]
+        receipts.sort(key=lambda one: (one.as_of, one.clock, one.file_id), reverse=True)
+        return receipts if "notebook" in self.choice.doubts else [self.receipt, *receipts]
 
     def doubts(self) -> list[str]:
         """None is left once a person has put other work, or another time, in submitted/."""

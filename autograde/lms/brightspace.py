@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from autograde.lms.archive import Entry
 from autograde.lms.grades import Grades, Row
 from autograde.lms.identity import Identity
+from autograde.lms.receipt import Receipt
 from autograde.lms.times import Unclear, read_clock
 from autograde.lms.upload import Lms, Upload, path_in
 
@@ -47,4 +48,23 @@ def write(grades: Grades) -> Iterator[Row]:
         yield f"#{grades.listing(student).username}", *(c[student.id] for c in cells), "#"
 
 
-BRIGHTSPACE = Lms("Brightspace", PATTERN, read, write, ("index.html",), dates_attempts=True)
+def feedback_name(receipt: Receipt, assignment: str) -> str | None:
+    """Any file in a folder that is named as in the download."""
+    sender = receipt.senders[0]
+    for part in receipt.files[0].in_download.split("/"):
+        if (match := re.fullmatch(PATTERN, part)) and match["user"] == sender["lms_user_id"]:
+            folder = filter(None, (part.partition(" - ")[0], sender["last_name"], match["time"]))
+            return f"{' - '.join(map(str, folder))}/{assignment}-feedback.html"
+    return None
+
+
+BRIGHTSPACE = Lms(
+    "Brightspace",
+    PATTERN,
+    read,
+    write,
+    ("index.html",),
+    dates_attempts=True,
+    feedback_name=feedback_name,
+    feedback_menu="Add Feedback Files",
+)

@@ -7,9 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from autograde.files import is_notebook
 from autograde.lms.archive import Entry
 from autograde.lms.grades import Grades, Row
 from autograde.lms.identity import Identity, letters
+from autograde.lms.receipt import Receipt
 from autograde.lms.roster import CANVAS_TEST_STUDENT
 from autograde.lms.upload import Lms, Upload, path_in
 
@@ -65,4 +67,28 @@ def write(grades: Grades) -> Iterator[Row]:
     )
 
 
-CANVAS = Lms("Canvas", PATTERN, read, write)
+def feedback_name(receipt: Receipt, assignment: str) -> str | None:
+    """That of a file which was handed in, as the feedback will bear it. A PDF's would not open."""
+    names = [
+        (not is_notebook(part), assignment not in match["file"], part)
+        for file in receipt.files
+        for part in file.in_download.split("/")
+        if (match := re.fullmatch(PATTERN, part))
+        and match["attachment"] == str(file.file_id)
+        and (is_notebook(part) or part.lower().endswith((".zip", ".html")))
+    ]
+    if not names:
+        return None
+    # The importer takes the first number for the user, and passes over what ends in `_link…`.
+    name = re.sub(r"^(\d+)_", r"-\1-_", min(names)[-1])
+    return re.sub(r"_(?=link[^_]*$)", "_-", name)
+
+
+CANVAS = Lms(
+    "Canvas",
+    PATTERN,
+    read,
+    write,
+    feedback_name=feedback_name,
+    feedback_menu="Re-Upload Submissions",
+)

@@ -74,6 +74,9 @@ def collect(
             result.late += [holder] * (history.receipt.late and not history.receipt.clock)
             if (time := groups[-1][0].time) and not time.tzinfo:
                 result.zone = named or "UTC"
+        for student, own in placed.copies.items():  # so that feedback finds its way back
+            *_, latest = assembler.attempts(by_attempt(own))
+            History(course, assignment, student).keep_copy_receipt(latest.receipt)
         result.unplaced += placed.unplaced + assembler.refused
 
     for holder in result.changed:  # new work is never hidden, even from one who has left

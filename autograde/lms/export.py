@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from autograde.course.directory import Course
@@ -13,7 +13,8 @@ from autograde.grading.standing import released_exercises
 from autograde.lms.download import KNOWN
 from autograde.lms.enrol import enrol
 from autograde.lms.enrolment import Place
-from autograde.lms.grades import Grades
+from autograde.lms.grades import Grades, Row
+from autograde.lms.moodle import write_worksheet
 from autograde.lms.plain import write as write_plain
 from autograde.lms.register import open_register
 from autograde.lms.roster import read_roster
@@ -34,9 +35,21 @@ def export(
     grades = _grades(course, names, roster)
     for name in names:
         _warn_about(grades, name)
+    return _as_csv(WRITERS[form](grades)), grades.warnings
+
+
+def filled_worksheet(course: Course, assignment: str, roster: Path | None) -> tuple[str, list[str]]:
+    """Moodle's grading worksheet: the one that is given, or else the one from collecting."""
+    grades = _grades(course, [assignment], roster)
+    if not grades.enrolment.of(assignment).worksheet:
+        raise UserError(f"{roster} is not Moodle's grading worksheet; download that, and pass it.")
+    return _as_csv(write_worksheet(grades)), grades.warnings
+
+
+def _as_csv(rows: Iterable[Row]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(as_text, row) for row in WRITERS[form](grades))
-    return text.getvalue(), grades.warnings
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    return text.getvalue()
 
 
 def _grades(course: Course, names: Sequence[str], roster: Path | None) -> Grades:

@@ -14,12 +14,24 @@ Row = Sequence[object]
 MOST_NAMED = 20  # students in one warning
 
 
+def named(text: str, names: Sequence[str]) -> str:
+    more = ", ..." if len(names) > MOST_NAMED else "."
+    return f"{text} ({len(names)}): {', '.join(names[:MOST_NAMED])}{more}"
+
+
 @dataclass
 class Grades:
     results: dict[str, dict[str, ClassStanding]]  # by assignment, and by student
     maxima: dict[str, float]  # by assignment
     enrolment: Enrolment
     warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def scores(self) -> dict[str, dict[str, float | None]]:
+        """What is written, by column and by student. Zeros and totals are put in when asked for."""
+        return {
+            name: {id: one.score for id, one in own.items()} for name, own in self.results.items()
+        }
 
     @cached_property
     def headers(self) -> list[str]:
@@ -32,8 +44,7 @@ class Grades:
 
     def warn(self, text: str, names: Sequence[str]) -> None:
         if names:
-            more = ", ..." if len(names) > MOST_NAMED else "."
-            self.warnings.append(f"{text} ({len(names)}): {', '.join(names[:MOST_NAMED])}{more}")
+            self.warnings.append(named(text, names))
 
     def identified(self) -> list[Student]:
         """Those whom an LMS could know."""
@@ -78,8 +89,7 @@ class Grades:
         cells: dict[str, object] = {}
         kept, blank, replaced = [], [], []
         for student in students:
-            standing = self.results[assignment].get(student.id)
-            score = standing.score if standing else None
+            score = self.scores[assignment].get(student.id)
             theirs = self.listing(student).cells.get(column or "", "")
             theirs = "" if theirs == "-" else theirs
             cells[student.id] = theirs if score is None else score

@@ -7,9 +7,11 @@ download says which.
 import re
 from collections.abc import Iterator, Sequence
 
+from autograde.gradebook.students import Student
 from autograde.lms.archive import Entry
 from autograde.lms.grades import Grades, Row
 from autograde.lms.identity import Identity, letters
+from autograde.lms.receipt import Receipt
 from autograde.lms.upload import Lms, Upload, path_in
 from autograde.lms.worksheet import PARTICIPANT, grade_columns
 
@@ -69,34 +71,72 @@ def _gradebook(grades: Grades) -> Iterator[Row]:
 
 
 def _worksheet(grades: Grades, assignment: str) -> Iterator[Row]:
-    """Moodle finds its columns by name, and leaves a grade alone where the cell is blank."""
-    record = grades.enrolment.of(assignment)
-    header = list(dict.fromkeys(name for row in record.worksheet.values() for name in row))
-    grade, maximum = grade_columns(header)
-    if not grade:
-        grades.warnings.append(f"Copy the column {assignment} to the worksheet's one for grades.")
-    grades.maximum(assignment, next(iter(record.worksheet.values())).get(maximum))
-    theirs = [name for name in header if name not in HEADER]
+    """Moodle finds its columns by name, so ours do no harm."""
+    rows = _filled_rows(grades, assignment)
+    theirs = [name for name in _header(grades, assignment) if name not in HEADER]
     yield *HEADER, assignment, *theirs
-
-    results, written, replaced = grades.results[assignment], set(), []
-    for participant, cells in record.worksheet.items():
-        if (standing := results.get(record.participants.get(participant, ""))) is None:
-            continue
-        student, score = standing.student, standing.score
-        written.add(student.id)
-        if grades.overwrites(cells.get(grade, ""), score):
-            replaced.append(f"{student.id} ({cells[grade]})")
+    for student, cells in rows:
         ours = student.name, grades.listing(student).username, student.email
         about = (cells.get(name) or own for name, own in zip(HEADER, ours, strict=True))
-        filled = {**cells, grade: score} if score is not None else cells
-        yield *about, score, *(filled.get(name) for name in theirs)
-    grades.warn(f"{assignment}: importing replaces what the worksheet has", replaced)
-    grades.warn(
-        f"{assignment}: not in the worksheet, so left out despite a score",
-        [id for id, one in results.items() if id not in written and one.score is not None],
-    )
+        yield *about, grades.scores[assignment][student.id], *map(cells.get, theirs)
     grades.warnings.append("Import this with the assignment's Upload grading worksheet.")
 
 
-MOODLE = Lms("Moodle", PATTERN, read, write)
+def write_worksheet(grades: Grades) -> Iterator[Row]:
+    """The instructor's own worksheet for one assignment, with nothing changed but the grades."""
+    (assignment,) = grades.maxima
+    header = _header(grades, assignment)
+    extra = [] if grade_columns(header)[0] else [assignment]
+    yield *header, *extra
+    for student, cells in _filled_rows(grades, assignment):
+        yield *map(cells.get, header), *(grades.scores[name][student.id] for name in extra)
+
+
+def _header(grades: Grades, assignment: str) -> list[str]:
+    rows = grades.enrolment.of(assignment).worksheet.values()
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def _filled_rows(grades: Grades, assignment: str) -> list[tuple[Student, dict[str, object]]]:
+    """Moodle leaves a grade alone where the cell is blank, or the row is absent."""
+    record, scores = grades.enrolment.of(assignment), grades.scores[assignment]
+    grade, maximum = grade_columns(_header(grades, assignment))
+    if not grade:
+        grades.warnings.append(f"Copy the column {assignment} to the worksheet's one for grades.")
+    grades.maximum(assignment, next(iter(record.worksheet.values())).get(maximum))
+    rows: list[tuple[Student, dict[str, object]]] = []
+    replaced = []
+    for participant, cells in record.worksheet.items():
+        if (id := record.participants.get(participant, "")) not in scores:
+            continue
+        if grades.overwrites(cells.get(grade, ""), scores[id]):
+            replaced.append(f"{id} ({cells[grade]})")
+        filled = {} if scores[id] is None else {grade: scores[id]}
+        rows.append((grades.results[assignment][id].student, {**cells, **filled}))
+    written = {student.id for student, _ in rows}
+    grades.warn(f"{assignment}: importing replaces what the worksheet has", replaced)
+    grades.warn(
+        f"{assignment}: not in the worksheet, so left out despite a score",
+        [id for id, score in scores.items() if id not in written and score is not None],
+    )
+    return rows
+
+
+def feedback_name(receipt: Receipt, assignment: str) -> str | None:
+    """The importer takes whatever follows the first underscore for the number."""
+    number = receipt.senders[0]["participant"]
+    for part in receipt.files[0].in_download.split("/"):
+        if (match := re.fullmatch(PATTERN, part)) and match["number"] == number:
+            rest = part[match.end("name") : match.start("file")]
+            return f"{match['name'].replace('_', ' ')}{rest}/{assignment}-feedback.html"
+    return None
+
+
+MOODLE = Lms(
+    "Moodle",
+    PATTERN,
+    read,
+    write,
+    feedback_name=feedback_name,
+    feedback_menu="Upload multiple feedback files in a zip",
+)

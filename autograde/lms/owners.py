@@ -19,6 +19,7 @@ TEAM_WORDS = r"^(?:project)?(?:team|group|pair|grupp?[eo]|equip[eo])|(?:team|gro
 class Placed:
     by_holder: dict[str, list[Upload]] = field(default_factory=lambda: defaultdict(list))
     unplaced: list[str] = field(default_factory=list)
+    copies: dict[str, list[Upload]] = field(default_factory=dict)  # of a team-mate's, by student
 
 
 class Placer:
@@ -49,7 +50,7 @@ class Placer:
                     for upload in own
                 ]
         self._flag_possible_teams(placed.by_holder)
-        self._drop_copies(placed.by_holder)
+        self._drop_copies(placed.by_holder, placed.copies)
         return placed
 
     def _holder(self, senders: Sequence[Identity], uploads: list[Upload]) -> str | None:
@@ -136,7 +137,9 @@ class Placer:
                 )
                 by_holder[holder] = [replace(u, doubt=u.doubt or doubt) for u in by_holder[holder]]
 
-    def _drop_copies(self, by_holder: dict[str, list[Upload]]) -> None:
+    def _drop_copies(
+        self, by_holder: dict[str, list[Upload]], dropped: dict[str, list[Upload]]
+    ) -> None:
         """Team-mates who each hand in the same files are graded and marked once."""
         for members in self.record.sharing_teams().values():
             sent = [id for id in members if id in by_holder]
@@ -148,7 +151,7 @@ class Placer:
                 if copies := [id for id in sent if id != first and id not in self.holders]:
                     self.record.owners[first] = [first, *copies]
                 for id in copies:
-                    del by_holder[id]
+                    dropped[id] = by_holder.pop(id)
 
 
 def _contents(uploads: list[Upload]) -> frozenset[bytes]:

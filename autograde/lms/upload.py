@@ -8,6 +8,7 @@ from datetime import datetime
 from autograde.lms.archive import Entry
 from autograde.lms.grades import Grades, Row
 from autograde.lms.identity import Identity
+from autograde.lms.receipt import Receipt
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Lms:
     own_files: tuple[str, ...] = ()  # which belong to no student
     dates_attempts: bool = False  # or else a download shows only how things stood when it was made
     is_instructors: bool = False  # so that a timestamp.txt in it is believed
+    # If it takes feedback in bulk: a file's name in that upload, given the receipt of the work and
+    # the assignment, or None if this work can have none; and what its menu calls the upload.
+    feedback_name: Callable[[Receipt, str], str | None] | None = None
+    feedback_menu: str = ""
 
     def match(self, entry: Entry) -> re.Match[str] | None:
         return re.fullmatch(self.pattern, entry.parts[0]) if self.pattern else None

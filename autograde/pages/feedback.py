@@ -6,7 +6,7 @@ from pathlib import Path
 from autograde.course.directory import Course
 from autograde.files import TIMESTAMP, write_whole
 from autograde.lms.standings import class_standings
-from autograde.pages.letter import NOTHING_TO_TELL, Letter, Letters
+from autograde.pages.letter import NOTHING_TO_TELL, REPAIRED, Letter, Letters
 from autograde.pages.rendering import render
 
 
@@ -30,4 +30,4 @@ def write_feedback(course: Course, assignment: str, lessons_url: str = "") -> li
 
 
 def as_page(letter: Letter) -> bytes:
-    return render("feedback.html", letter=letter)
+    return render("feedback.html", letter=letter, repaired=REPAIRED)

@@ -16,7 +16,7 @@ from autograde.grading.standing import CellScore
 from autograde.late import in_words
 from autograde.lms.standings import ClassStanding
 from autograde.marking.earned import Earned
-from autograde.pages.rendering import Heading, Lesson, headings, number
+from autograde.pages.rendering import Heading, Lesson, called, headings, number
 from autograde.repair.answers import ELSEWHERE
 
 Cell = dict[str, Any]
@@ -24,6 +24,7 @@ Cell = dict[str, Any]
 NOTHING_TO_TELL = (Status.MISSING, Status.UNGRADED)
 LONGEST_CODE = 20_000  # characters shown of a cell
 OWN_LESSONS = "http://localhost:8888/lab/tree/lessons"  # in a student's own JupyterLab
+REPAIRED = "Your notebook was repaired before it was graded. Repairs cost no points."
 MOST_ADDED = 10  # cells shown beside an answer
 
 
@@ -53,8 +54,12 @@ class Part:
         return f"{number(self.score.points)} of {most}"
 
     @property
+    def is_blank(self) -> bool:
+        return not (self.cells or self.score.points or self.score.needs_marking)
+
+    @property
     def state(self) -> Literal["open", "full", "short"]:
-        if self.score.needs_marking or not (self.cells or self.score.points):
+        if self.score.needs_marking or self.is_blank:
             return "open"
         return "full" if self.score.points >= self.score.cell.max_points else "short"
 
@@ -62,7 +67,7 @@ class Part:
 @dataclass(frozen=True)
 class Letter:
     assignment: str
-    course_title: str
+    addressed_to: str  # the course, and the student or students
     standing: ClassStanding
     most: float
     folder: Path  # of the graded work, where its pictures lie
@@ -86,7 +91,7 @@ class Letters:
         self.released = {path.stem: cells_in(path) for path in course.released(assignment)}
         self.earned = Earned(course, assignment)
 
-    def to(self, standing: ClassStanding) -> Letter:
+    def to(self, standing: ClassStanding, *team_mates: ClassStanding) -> Letter:
         folder = self.course.folder("autograded", self.assignment, standing.holder)
         graded = {name: cells_in(folder / f"{name}.ipynb") for name in self.released}
         parts = []
@@ -96,8 +101,9 @@ class Letters:
             remarks = _remarks(score, self.earned.in_words(standing.holder, score))
             parts.append(Part(heading, score, cells, remarks, self._link(heading.lesson)))
         most = sum(heading.cell.max_points for heading in self.headings.values())
-        title = self.course.config.Course.get("title", "")
-        return Letter(self.assignment, title, standing, most, folder, _news(standing), parts)
+        names = ", ".join(called(one.student) for one in (standing, *team_mates))
+        to = ": ".join(filter(None, (self.course.config.Course.get("title", ""), names)))
+        return Letter(self.assignment, to, standing, most, folder, _news(standing), parts)
 
     def _link(self, lesson: Lesson | None) -> str:
         """To the notebook in the folder that was named, or else to the course's site, if any."""
