@@ -1,6 +1,7 @@
 """The late policy that `c.PerDayPenalty` sets, and how late in words."""
 
 import math
+from datetime import timedelta
 
 from nbgrader.plugins import LateSubmissionPlugin
 from traitlets import Float
@@ -22,9 +23,9 @@ class PerDayPenalty(LateSubmissionPlugin):
         return score * min(1.0, self.share * math.ceil(total_seconds_late / DAY))
 
 
-def in_words(days: float) -> str:
+def in_words(time: timedelta) -> str:
     """In its two largest units, so that just over a day is not called a day."""
-    seconds, parts = math.ceil(round(days * DAY, 3)), []
+    seconds, parts = math.ceil(round(time.total_seconds(), 3)), []
     for unit, size in UNITS.items():
         count, seconds = divmod(seconds, size)
         if count:

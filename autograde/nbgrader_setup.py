@@ -41,7 +41,9 @@ def extend_nbgrader(c: Config) -> None:
     )
     c.Autograde.exporter_class = _GRADING + "Exporter"
     c.Autograde.sanitize_preprocessors.prepend([_GRADING + "DropKitCell"])
-    c.Autograde.autograde_preprocessors.prepend([_GRADING + "NoteSettledMarks"])
+    c.Autograde.autograde_preprocessors.prepend(
+        [_GRADING + "ApplyExtensions", _GRADING + "NoteSettledMarks"]
+    )
     c.Autograde.autograde_preprocessors.extend([_GRADING + "KeepSettledMarks", _GRADING + "Finish"])
     c.ExportApp.setdefault("plugin_class", "autograde.lms.nbgrader_export.CurrentScores")
     c.AssignLatePenalties.plugin_class = "autograde.late.PerDayPenalty"

@@ -7,6 +7,7 @@ from autograde.cli import (  # noqa: F401 - they add to the app
     grading_commands,
     marking_commands,
     site_command,
+    student_commands,
 )
 from autograde.cli.app import app
 from autograde.cli.quick_start import start_quickly

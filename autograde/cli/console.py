@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from autograde.course.upgrade import Upgraded
     from autograde.grading.batch import Batch
     from autograde.lms.collect import Collected
+    from autograde.lms.extend import Extended, Extension
     from autograde.pages.feedback_zip import Packed
     from autograde.pages.report import Report
 
@@ -62,6 +63,7 @@ def show_collected(found: "Collected") -> None:
     _list("Dropped by this roster, and left out of reports and exports", found.dropped)
     _list("Not on this roster, but kept, as it may be of a part of the class", found.not_dropped)
     _list("Not submitted", found.not_submitted)
+    _list("Given an extension, but nobody here has the id", found.unknown_extended)
     for doubt, students in found.flagged.items():
         say(f"Flagged {', '.join(students)}: {doubt}")
     for line in found.unplaced:
@@ -115,6 +117,43 @@ def show_batch(batch: "Batch") -> None:
     )
 
 
+def show_extensions(extensions: Sequence["Extension"]) -> None:
+    for one in extensions:
+        say(_extension(one))
+    if not extensions:
+        say("Nobody has an extension.")
+
+
+def show_extended(done: "Extended") -> None:
+    from autograde.late import in_words
+
+    say(_extension(done.extension))
+    for name, (before, now) in done.effects.items():
+        facts = []
+        if now.extension > done.extension.length:
+            facts.append(
+                f"{in_words(now.extension)} from another extension, theirs or their team's"
+            )
+        if now.deadline:
+            facts.append(f"due {now.deadline:%Y-%m-%d %H:%M} UTC")
+        elif now.score is not None:
+            facts.append("no deadline is set, so nothing is late")
+        if before.score != now.score:
+            facts.append(f"score {before.score:g} -> {now.score:g}")
+        if facts:
+            say(f"  {name}: {'; '.join(facts)}.")
+
+
+def _extension(one: "Extension") -> str:
+    from autograde.gradebook.extensions import EVERY
+    from autograde.late import in_words
+
+    length = f"{in_words(one.length)} more" if one.length else "no extension of their own"
+    unknown = "" if one.is_known else " No roster or work has this id yet, so check its spelling."
+    what = "every assignment" if one.assignment == EVERY else one.assignment
+    return f"{one.student} has {length} for {what}.{unknown}"
+
+
 def show_packed(packed: "Packed") -> None:
     for parcel in packed.parcels:
         say(f"Wrote {parcel.path}, {parcel.contents}: {parcel.advice}.")
@@ -132,19 +171,6 @@ def _table(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]])
         Console().print(table)
 
 
-def show_scores(report: "Report") -> None:
-    rows = [
-        (
-            one.student.id,
-            one.status,
-            "" if one.score is None else f"{one.score:.1f}",
-            len(one.notes),
-        )
-        for one in report.everyone
-    ]
-    _table(f"Scores, of {report.most:g}", ("Student", "Status", "Score", "Repairs"), rows)
-
-
 def show_report(report: "Report") -> None:
     say(
         f"{report.assignment}: {len(report.scores)} graded, median {report.median:g} of "
@@ -160,14 +186,18 @@ def show_report(report: "Report") -> None:
         (
             row.count,
             row.heading.title,
-            row.mistake,
+            row.in_words,
             row.heading.lesson.number if row.heading.lesson else "",
         )
         for row in report.mistakes()[:5]
     ]
-    _table("Commonest mistakes", ("Students", "Exercise", "Mistake", "Lesson"), mistakes)
+    _table(
+        "Commonest mistakes", ("Students", "Exercise", "What they were told", "Lesson"), mistakes
+    )
     _list("Without a score", [f"{one.student.id} ({one.status})" for one in report.failed])
     _list("Flagged", [one.student.id for one in report.doubtful])
+    if report.failed or report.doubtful:
+        say(f"Once you have looked at one, `mlcourse settle {report.assignment} ID` clears it.")
     _list("Late", [one.student.id for one in report.late])
     _list("Alike, as the page shows", [" & ".join(students) for students in report.alike])
     _list("Not submitted", [one.student.id for one in report.missing])

@@ -46,7 +46,6 @@ def run_demo(folder: Path, launcher: Launcher) -> None:
     show_taken(take_marks(course, ASSIGNMENT, list(map(write_marks, theirs))))
     pages = write_feedback(course, ASSIGNMENT)
     report = make_report(course, ASSIGNMENT)
-    console.show_scores(report)
     console.show_report(report)
     for form, name in (("csv", "grades.csv"), ("canvas", "canvas_grades.csv")):
         (folder / name).write_text(export(course, form)[0], encoding="utf-8", newline="")

@@ -132,12 +132,22 @@ def export(
     roster: Annotated[
         Path | None, typer.Option(help="The LMS's latest gradebook or worksheet, to fill in.")
     ] = None,
+    total: Annotated[bool, typer.Option("--total", help="Add each student's term total.")] = False,
+    weight: Annotated[
+        list[str] | None, typer.Option(help="In the total, such as ps1=20. Or else by points.")
+    ] = None,
+    drop_lowest: Annotated[int, typer.Option(min=0, help="Leave this many out of the total.")] = 0,
+    missing_as_zero: Annotated[
+        bool, typer.Option("--missing-as-zero", help="Give 0 for work that was not handed in.")
+    ] = False,
 ) -> None:
     """Write the grades as CSV. Work without a score is left blank, with a warning."""
     from autograde.files import write_whole
     from autograde.lms.export import export
+    from autograde.lms.totals import Rule, read_weights
 
-    text, warnings = export(here(), form, assignment or (), roster)
+    rule = Rule(read_weights(weight or ()), drop_lowest) if total or weight or drop_lowest else None
+    text, warnings = export(here(), form, assignment or (), roster, rule, missing_as_zero)
     if out:
         write_whole(out, text.encode())
     else:

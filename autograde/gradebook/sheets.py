@@ -12,6 +12,7 @@ from nbgrader import api
 from sqlalchemy import Select, select
 
 from autograde.gradebook.connection import Database
+from autograde.gradebook.extensions import read_in_force
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,10 @@ def read_sheets(db: Database, assignment: str, student: str | None = None) -> di
     """By student: of everyone who has a submission in the gradebook, or of one."""
     work, grade = api.SubmittedAssignment, api.Grade
     whose = [api.Assignment.name == assignment, *([work.student_id == student] if student else [])]
-    times = select(work.student_id, work.timestamp, work.extension, api.Assignment.duedate)
-    sheets = {}
-    for id, sent, extension, due in db.execute(times.join(api.Assignment).where(*whose)):
-        late_by = sent - due - (extension or timedelta()) if sent and due else timedelta()
+    times = select(work.student_id, work.timestamp, api.Assignment.duedate)
+    sheets, extensions = {}, read_in_force(db, assignment, student)
+    for id, sent, due in db.execute(times.join(api.Assignment).where(*whose)):
+        late_by = sent - due - extensions.get(id, timedelta()) if sent and due else timedelta()
         sheets[id] = Sheet(sent, max(late_by, timedelta()))
     columns = (grade.score, grade.auto_score, grade.manual_score, grade.needs_manual_grade)
     for id, notebook, cell, *values in db.execute(_by_cell(grade, *columns).where(*whose)):

@@ -26,6 +26,7 @@ from autograde.grading.settings import ignored_stderr, not_honoured
 from autograde.grading.submission import Submission, read_submission
 from autograde.grading.unrecorded import adopt_version_1
 from autograde.grading.workers import Workers
+from autograde.lms.extend import apply_extensions
 from autograde.repair.note import Note
 from autograde.sandbox.launcher import Launcher
 from autograde.sandbox.session import Runner
@@ -59,6 +60,7 @@ def grade(
     students = _students(course, name)
     adopt_version_1(course)
     batch = Batch(released_again=release_if_stale(course, name))
+    apply_extensions(course, name)
     batch.ignored_settings = not_honoured(course.config)
     assignment = load_assignment(course, name)
     limits = limits_of(course, assignment)
@@ -79,6 +81,7 @@ def grade(
                 for _ in grader.run(jobs or _default_jobs()):
                     progress(len(batch.results), len(due))
         recorder.finish()
+    apply_extensions(course, name)  # nbgrader now has rows to keep them in
     gc.unfreeze()
     return batch
 

@@ -24,6 +24,7 @@ from autograde.gradebook.store import Store
 from autograde.grading.assignment import graded_check
 from autograde.grading.own_numbers import own_numbers_in
 from autograde.grading.unrecorded import adopt_version_1
+from autograde.lms.extend import apply_extensions
 from autograde.pages.defuse import defuse
 
 
@@ -49,6 +50,13 @@ class DropKitCell(CourseStep):
 
     def change(self, course: Course, nb: NotebookNode, resources: Resources) -> None:
         drop_kit(nb)
+
+
+class ApplyExtensions(CourseStep):
+    """nbgrader has only now made the row in which it looks for one."""
+
+    def change(self, course: Course, nb: NotebookNode, resources: Resources) -> None:
+        apply_extensions(course, resources["nbgrader"]["assignment"])
 
 
 class NoteSettledMarks(CourseStep):

@@ -11,6 +11,7 @@ from autograde.lms.attempts import History
 from autograde.lms.download import read_download
 from autograde.lms.enrol import enrol, form_teams
 from autograde.lms.enrolment import Place, write_enrolment
+from autograde.lms.extend import apply_extensions, granted_extensions
 from autograde.lms.owners import Placer
 from autograde.lms.register import NO_STUDENT, Register, open_register
 from autograde.lms.roster import read_roster
@@ -31,6 +32,7 @@ class Collected:
     dropped: list[str] = field(default_factory=list)
     not_dropped: list[str] = field(default_factory=list)  # though the roster lacks them
     not_submitted: list[str] = field(default_factory=list)
+    unknown_extended: list[str] = field(default_factory=list)  # ids that are nobody's
     shared: dict[str, list[str]] = field(default_factory=dict)  # whom each holder's work is for
     flagged: dict[str, list[str]] = field(default_factory=dict)  # students, by the doubt
 
@@ -84,6 +86,9 @@ def collect(
         if listing.place is Place.DROPPED and assignment not in listing.still_in:
             listing.still_in.append(assignment)
     write_enrolment(course, enrolment)
+    apply_extensions(course, assignment)  # the teams may have changed
+    granted = granted_extensions(course, assignment)
+    result.unknown_extended = sorted({one.student for one in granted if not one.is_known})
     _summarise(result, course, assignment, register, known)
     return result
 

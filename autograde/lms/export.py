@@ -1,4 +1,4 @@
-"""`mlcourse export`: grades as CSV. Work that has no score is never given a 0."""
+"""`mlcourse export`: grades as CSV. Work that has no score is given a 0 only when asked."""
 
 import csv
 import io
@@ -19,23 +19,37 @@ from autograde.lms.plain import write as write_plain
 from autograde.lms.register import open_register
 from autograde.lms.roster import read_roster
 from autograde.lms.standings import class_standings
+from autograde.lms.totals import Rule, add_totals, count_missing_as_zero, write_totals
 
 WRITERS = {"csv": write_plain} | {lms.name.lower(): lms.write for lms in KNOWN if lms.write}
 
 
 def export(
-    course: Course, form: str, only: Sequence[str] = (), roster: Path | None = None
+    course: Course,
+    form: str,
+    only: Sequence[str] = (),
+    roster: Path | None = None,
+    total: Rule | None = None,
+    missing_as_zero: bool = False,
 ) -> tuple[str, list[str]]:
     """The file's text, and what the instructor should know before uploading it."""
-    names = only or [name for name in course.assignments("release") if course.submitters(name)]
+    handed_in = [name for name in course.assignments("release") if course.submitters(name)]
+    weighted = total.weights if total else {}
+    for name in weighted:
+        course.require(name)
+    names = only or sorted({*handed_in, *filter(weighted.get, weighted)})
     if not names:
         raise UserError(
             "There are no submissions yet; run `mlcourse collect` and `mlcourse grade`."
         )
     grades = _grades(course, names, roster)
+    if missing_as_zero:
+        count_missing_as_zero(grades)
     for name in names:
         _warn_about(grades, name)
-    return _as_csv(WRITERS[form](grades)), grades.warnings
+    totals = add_totals(grades, total) if total else None
+    rows = write_totals(grades, totals) if totals and form == "csv" else WRITERS[form](grades)
+    return _as_csv(rows), list(dict.fromkeys(grades.warnings))
 
 
 def filled_worksheet(course: Course, assignment: str, roster: Path | None) -> tuple[str, list[str]]:
@@ -77,7 +91,7 @@ def _grades(course: Course, names: Sequence[str], roster: Path | None) -> Grades
 
 def _warn_about(grades: Grades, name: str) -> None:
     found = grades.results[name].values()
-    if blank := Counter(one.status for one in found if one.score is None):
+    if blank := Counter(one.status for one in found if grades.scores[name][one.student.id] is None):
         causes = ", ".join(f"{count} {status}" for status, count in blank.most_common())
         grades.warnings.append(f"{name}: left blank for {causes}.")
     if waiting := sum(bool(one.unmarked) for one in found):

@@ -44,7 +44,7 @@ def write(grades: Grades) -> Iterator[Row]:
     for name, results in grades.results.items():
         for one in results.values():
             who = one.student
-            figures: Row = [None] * 5
+            figures: Row = [None, None, None, None, grades.scores[name][who.id]]
             if one.score is not None:
                 raw = one.score + one.penalty
                 figures = [len(one.unmarked), one.days_late, raw, one.penalty, one.score]

@@ -1,10 +1,12 @@
 """Give each person one id in the gradebook, the same from one roster or download to the next."""
 
+import difflib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
 from autograde.course.directory import Course
+from autograde.errors import UserError
 from autograde.gradebook.students import Student, read_students
 from autograde.lms.enrolment import Enrolment, Listing, Place, read_enrolment
 from autograde.lms.identity import Identity, as_id, could_be, letters, spellings, without_group
@@ -42,6 +44,18 @@ class Register:
         if known and self.listing(known.id).place not in NO_STUDENT:
             return known.id if could_be(who.name, known.name) else None
         return None
+
+    def require(self, typed: str, also: Iterable[str] = ()) -> str:
+        """The student whom the instructor means. `also` are further ids to suggest."""
+        if id := typed if typed in self.students else self.by_key(Identity((typed.strip(),))):
+            return id
+        near = self.by_name(Identity(last_name=typed)) or difflib.get_close_matches(
+            typed, sorted({*self.students, *also})
+        )
+        guess = f"perhaps you mean {' or '.join(near)}, or else " if near else ""
+        raise UserError(
+            f"There is no student {typed!r}; {guess}add them with `nbgrader db student add ID`."
+        )
 
     def by_name(self, who: Identity) -> list[str]:
         """The students of that name, apart from those whom an id shows to be somebody else."""

@@ -6,6 +6,7 @@ into it, so neither can a hidden case.
 
 import json
 from dataclasses import dataclass, field
+from datetime import timedelta
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
@@ -128,9 +129,11 @@ def _news(standing: ClassStanding) -> list[str]:
     news = []
     if standing.unmarked:
         news.append(f"Still to be marked by a person: {len(standing.unmarked)} of your answers.")
+    if standing.extension:
+        news.append(f"Your deadline was extended by {in_words(standing.extension)}.")
     if standing.penalty:
         points = f"{number(standing.penalty)} point{'s' * (standing.penalty != 1)}"
-        late = in_words(standing.days_late)
+        late = in_words(timedelta(days=standing.days_late))
         news.append(f"This is after a penalty of {points} for being {late} late.")
     return news
 

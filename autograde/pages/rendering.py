@@ -15,6 +15,7 @@ from autograde.course.declarations import declarations
 from autograde.course.directory import Course
 from autograde.gradebook.students import Student
 from autograde.grading.standing import released_exercises
+from autograde.late import in_words
 from autograde.pages.typeset import typeset, typeset_cell
 
 
@@ -81,6 +82,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters["number"] = number
     environment.filters["called"] = called
+    environment.filters["in_words"] = in_words
     environment.filters["typeset"] = typeset
     environment.filters["typeset_cell"] = typeset_cell
     environment.filters["with_code"] = lambda text: Markup(

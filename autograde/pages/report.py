@@ -1,8 +1,10 @@
 """`mlcourse report`: what the class found hard, and which submissions need a person."""
 
+import re
 import statistics
 from collections import Counter
 from dataclasses import asdict, dataclass
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from autograde.course.directory import Course
 from autograde.files import write_whole
 from autograde.gradebook.status import Status
 from autograde.lms.standings import ClassStanding, class_standings
+from autograde.pages.linked import write_linked_pages
 from autograde.pages.rendering import Heading, headings, render
 
 FORMAT = 1
@@ -32,6 +35,12 @@ class CommonMistake:
     mistake: str
     hint: str
     count: int
+
+    @property
+    def in_words(self) -> str:
+        """The first sentence of the hint."""
+        first = re.split(r"(?<=[.?!]) (?=[A-Z`])", self.hint.partition("\n")[0])[0]
+        return first or self.mistake.replace("-", " ")
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,12 @@ class Report:
 
     @property
     def failed(self) -> list[ClassStanding]:
-        return [one for one in self.everyone if one.status not in ("graded", "missing")]
+        lacking = [one for one in self.everyone if one.status not in ("graded", "missing")]
+        return [one for one in lacking if one.cause not in one.settled]
+
+    @property
+    def settled(self) -> list[ClassStanding]:
+        return [one for one in self.everyone if one.settled]
 
     @property
     def missing(self) -> list[ClassStanding]:
@@ -140,6 +154,8 @@ def _student_json(one: ClassStanding) -> dict[str, Any]:
         },
         "late": one.late,
         "submitted_as": one.holder,
+        "extension_days": one.extension / timedelta(days=1),
+        "settled": one.settled,
     }
 
 
@@ -152,5 +168,6 @@ def make_report(course: Course, assignment: str) -> Report:
 
 def write_report(course: Course, report: Report) -> Path:
     path = course.root / "reports" / f"{report.assignment}.html"
-    write_whole(path, render("report.html", report=report))
+    links = write_linked_pages(course, report.assignment, report.everyone, report.exercises)
+    write_whole(path, render("report.html", report=report, links=links))
     return path

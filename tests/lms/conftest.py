@@ -1,7 +1,24 @@
+import shutil
+
 import pytest
 
+from autograde.course.release import release
 from autograde.lms.collect import collect
+from tests.classroom import Classroom
 from tests.lms.downloads import zipped
+from tests.small_course import small_course
+
+
+@pytest.fixture(scope="package")
+def small_released(tmp_path_factory, launcher):
+    room = small_course(tmp_path_factory.mktemp("small") / "course", launcher)
+    release(room.course, "ps1")
+    return room
+
+
+@pytest.fixture
+def small_copy(small_released, tmp_path, launcher):
+    return Classroom(shutil.copytree(small_released.root, tmp_path / "course"), launcher)
 
 
 @pytest.fixture

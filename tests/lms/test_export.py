@@ -126,3 +126,14 @@ def test_moodle_gets_no_username_that_was_made_up_and_its_worksheet_filled_in(ro
     theirs[0]["Grade"] = "30.0"
     assert [{n: dict(zip(header, r, strict=True))[n] for n in theirs[0]} for r in rows] == theirs
     assert "despite a score (1): student-004" in warnings(room, "moodle", roster(WORKSHEET))
+
+
+def test_a_total_waits_for_marks_and_for_grading(graded):
+    printed = graded.mlcourse("export", "--weight", "ps1=1", "--missing-as-zero")
+    rows = csv.DictReader(io.StringIO(printed))
+    assert [(row["ps1"], row["total"], row["no_total_because"]) for row in rows] == [
+        ("30.0", "", "ps1 not fully marked"),
+        ("", "", "ps1 unreadable"),
+        ("0.0", "0.0", ""),
+        ("", "", "ps1 ungraded"),
+    ]

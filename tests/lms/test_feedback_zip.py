@@ -10,28 +10,19 @@ import zipfile
 import nbformat
 import pytest
 
-from autograde.course.release import release
 from autograde.errors import UserError
 from autograde.lms.collect import collect
 from autograde.pages.feedback_zip import pack_feedback
-from tests.classroom import Classroom
 from tests.lms import importers
 from tests.lms.downloads import CANVAS_ROSTER, WORKSHEET, zipped
-from tests.small_course import SQUARES, small_course
+from tests.small_course import SQUARES
 
 TEAM = "username,team\ns001,Otters\ns002,Otters\n"
 
 
-@pytest.fixture(scope="module")
-def released(tmp_path_factory, launcher):
-    room = small_course(tmp_path_factory.mktemp("small") / "course", launcher)
-    release(room.course, "ps1")
-    return room
-
-
 @pytest.fixture
-def room(released, tmp_path):
-    return Classroom(shutil.copytree(released.root, tmp_path / "course"), released.launcher)
+def room(small_copy):
+    return small_copy
 
 
 @pytest.fixture

@@ -85,12 +85,12 @@ def test_students_text_stays_text_and_a_page_loads_nothing(room):
 
 def test_the_report_counts_mistakes_and_names_who_needs_a_person(room):
     page = report(room)
-    mistakes, success, people, _ = page.select("table")
+    mistakes, success, people, *_ = page.select("table")
     count, exercise, mistake, lesson = mistakes.select("tr")[1].select("td")
-    assert (count.text, mistake.b.text, lesson.text) == ("2", "wrong-base", "2")
+    assert (count.text, mistake.b.text, lesson.text) == ("2", "Wrong base", "lesson 2")
     assert exercise.text == "3. The logit"
     assert "1 of 3" in success.select("tr")[3].text
     assert "s4" in people.text
-    assert "Answers to mark in formgrader (2). s2, s3" in page.text
+    assert "Answers to mark (2). s2, s3" in page.text
     assert "Not submitted (1). s5" in page.text
     assert make_report(room.course, "ps1").histogram() == [0, 0, 0, 0, 0, 0, 0, 1, 2, 0]

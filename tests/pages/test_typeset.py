@@ -1,4 +1,5 @@
 import base64
+from datetime import timedelta
 
 import pytest
 from bs4 import BeautifulSoup
@@ -80,4 +81,4 @@ def test_pictures_are_embedded_if_they_are_the_students_own(tmp_path):
     ],
 )
 def test_lateness_is_told_in_real_time(seconds, words):
-    assert in_words(seconds / 86_400) == words
+    assert in_words(timedelta(seconds=seconds)) == words
