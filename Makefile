@@ -52,6 +52,7 @@ benchmark: $(READY)
 	$(BIN)python benchmarks/grading.py
 	$(BIN)python benchmarks/alike.py
 	$(BIN)python benchmarks/lab.py
+	$(BIN)python benchmarks/week.py
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 pins:

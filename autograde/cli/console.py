@@ -32,12 +32,13 @@ def _printable(text: str) -> str:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str, transient: bool = False) -> Iterator[Callable[[int, int], None]]:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
         *columns,
         console=Console(stderr=True),
         refresh_per_second=4,
+        transient=transient,
         redirect_stdout=sys.stdout.isatty(),
     ) as bar:
         task = bar.add_task(label, total=None, visible=False)

@@ -58,5 +58,5 @@ def test_a_students_script_runs_neither_in_formgrader_nor_in_feedback(page, room
     room.run("mlcourse", "feedback", "ps1")
     page.set_content((room.root / "feedback/student-062/ps1/ps1.html").read_text())
     assert ATTACK in page.inner_text("body")
-    assert page.inner_text("pre.prose").strip() == "My answer & more"
+    assert page.inner_text(".answer").strip() == "My answer & more"
     assert page.evaluate("window.ran") is None

@@ -1,6 +1,7 @@
 import csv
 import json
 import sys
+import zipfile
 
 import pytest
 
@@ -8,14 +9,20 @@ from autograde import cli
 from tests.classroom import PS1_AUTOMATIC, run
 
 COMMANDS = "lab init verify upgrade release handout collect grade mark feedback report export demo"
+COMMANDS += " extend settle"
 
 
 def test_the_demo_goes_from_a_canvas_zip_to_grades(tmp_path):
     printed = run("mlcourse", "demo", cwd=tmp_path).stdout
     assert "Where to look next" in printed
+    assert len(printed.splitlines()) <= 24
+    assert max(map(len, printed.splitlines())) <= 80
     root = tmp_path / "demo"
     students = json.loads(run("mlcourse", "report", "ps1", "--json", cwd=root).stdout)["students"]
-    assert students["student-001"]["score"] == PS1_AUTOMATIC
+    first = students["student-001"]
+    assert first["score"] == PS1_AUTOMATIC + first["exercises"]["headline"]["points"]
+    assert [s for s, result in students.items() if result["late_penalty"]] == ["student-050"]
+    assert len(zipfile.ZipFile(root / "feedback.zip").namelist()) == 59
     assert students["student-002"]["score"] == 0
     assert {s: r["status"] for s, r in students.items() if r["status"] != "graded"} == {
         "student-011": "unreadable",

@@ -4,6 +4,7 @@ import csv
 import doctest
 import re
 import shlex
+import zipfile
 
 import pytest
 
@@ -29,22 +30,24 @@ def test_the_instructors_week(room):
     _set_up, *week = blocks("instructor.md", "sh")
     write_class(room.course, "ps1", 4, room.root / "download.zip", room.root / "roster.csv")
     for line in "".join(week).splitlines():
-        room.run(*shlex.split(line))
+        program, *arguments = shlex.split(line)
+        room.mlcourse(*arguments) if program == "mlcourse" else room.run(program, *arguments)
         if "--markers" in line:
             for page in room.root.glob("marking/ps1/*.html"):
                 write_marks(page).rename(room.root / f"{page.stem}.csv")
     assert (room.root / "reports/ps1.html").exists()
     assert (room.root / "feedback/student-001/ps1/ps1.html").exists()
+    assert len(zipfile.ZipFile(room.root / "feedback.zip").namelist()) == 4
 
     def first_score():
-        table = room.run("mlcourse", "export", "--format", "canvas").stdout
+        table = room.mlcourse("export", "--format", "canvas")
         _points_possible, first, *_ = csv.DictReader(table.splitlines())
         return float(first["ps1"])
 
     on_time = first_score()
     room.configure("c.PerDayPenalty.share = 0.1")
-    (room.root / "submitted/student-001/ps1/timestamp.txt").write_text("2027-01-16 09:00 UTC")
+    # Three days late, of which the guide's extension covers two.
+    (room.root / "submitted/student-001/ps1/timestamp.txt").write_text("2027-01-18 09:00 UTC")
     room.grade()
     assert first_score() == pytest.approx(0.9 * on_time)
-    room.run("python", "-c", *blocks("instructor.md", "python"))
-    assert first_score() == on_time > 0
+    assert on_time > 0
