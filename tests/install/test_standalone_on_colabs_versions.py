@@ -101,6 +101,10 @@ def run_alone(colabs_python, tmp_path, monkeypatch):
     return execute
 
 
+def printed(outputs):
+    return "".join(output.text for output in outputs if output.output_type == "stream")
+
+
 def count(outputs, kind):
     return sum(kind in output.get("data", {}) for output in outputs)
 
@@ -113,12 +117,12 @@ def test_a_lesson_draws_its_figures_and_its_controls_move_them(contents, run_alo
     lesson.cells.append(new_code_cell(MOVE_EVERY_CONTROL))
     *outputs, moved = run_alone(lesson)
     original = nbformat.read(REPOSITORY / "course/lessons" / name, 4)
-    stored = [output for cell in original.cells for output in cell.get("outputs", [])]
+    shown = (cell for cell in original.cells if "reference" not in cell.metadata.get("tags", []))
+    stored = [output for cell in shown for output in cell.get("outputs", [])]
     assert count(outputs, "image/png") == count(stored, "image/png") > 0
     assert count(outputs, WIDGET) == int(moved.text)
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == [
-        output.text for output in stored if output.get("name") == "stderr"
-    ]
+    assert int(moved.text) >= sum("figures.explore" in cell.source for cell in original.cells)
+    assert printed(outputs) == printed(stored)  # the prose quotes these numbers
 
 
 def answered(contents, name, answers):
