@@ -94,7 +94,7 @@ def _mark(course: Course) -> Path:
     """Returns the page that is left for the reader."""
     pages = write_pages(course, ASSIGNMENT, MARKERS).pages
     *done, left = pages
-    applied = take_marks(course, ASSIGNMENT, list(map(write_marks, done)), False).applied
+    applied = take_marks(course, ASSIGNMENT, list(map(write_marks, done))).applied
     _tell(
         "mark",
         f"{sum(pages.values())} written answers went to {len(pages)} markers' pages. Simulated "

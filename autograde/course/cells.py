@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -17,6 +18,7 @@ from coursekit.checks.login import STUDENT
 
 HIDDEN_IMPORT = "from autograde.kernel import check"
 STATEMENT, TEST = "-statement", "-test"  # after an exercise's id, in the ids of its cells
+ADDED = "added-"  # begins the id of a student's own cell, in a notebook that we graded
 _CALL = re.compile(r"""^check\(\s*["'](\w+)["'].*\)[ \t]*(#.*)?$""", re.MULTILINE)
 _ANY_CALL = re.compile(r"""(?<![\w.])check\(\s*(?:name\s*=\s*)?["']([^"']*)["']""")
 
@@ -79,11 +81,11 @@ def by_exercise(cells: Sequence[GradedCell]) -> dict[str, GradedCell]:
 def answer_digests(notebook: str, cells: Sequence[NotebookNode]) -> dict[str, str]:
     """For each graded cell's key, what tells whether a mark on it was for these answers."""
     words = {grade_id(cell): " ".join(cell.source.split()) for cell in cells}
-    pictures = {grade_id(cell): _pictures(cell) for cell in cells}
+    rest = {grade_id(cell): _beyond_words(cells, place) for place, cell in enumerate(cells)}
     return {
         cell.key: ":".join(
             hashlib.sha256("\0".join(part[id] for id in cell.answers).encode()).hexdigest()[:16]
-            for part in (words, pictures)
+            for part in (words, rest)
         )
         for cell in graded_cells(notebook, cells)
     }
@@ -92,6 +94,20 @@ def answer_digests(notebook: str, cells: Sequence[NotebookNode]) -> dict[str, st
 def is_same_answer(before: str | None, now: str) -> bool:
     """Given digests. Earlier releases took them of the words alone."""
     return before in (now, now.partition(":")[0])
+
+
+def _beyond_words(cells: Sequence[NotebookNode], place: int) -> str:
+    """A written answer's pictures, and the cells that the student added on either side of it."""
+    if not (utils.is_task(cells[place]) or utils.is_grade(cells[place])):
+        return ""
+    sides = (reversed(cells[:place]), cells[place + 1 :])
+    added = [cell for side in sides for cell in takewhile(_is_added, side)]
+    words = [word for cell in added for word in cell.source.split()]
+    return " ".join([*words, *filter(None, map(_pictures, [cells[place], *added]))])
+
+
+def _is_added(cell: NotebookNode) -> bool:
+    return cell.get("id", "").startswith(ADDED) and not grade_id(cell)
 
 
 def _pictures(cell: NotebookNode) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
-from autograde.course.cells import grade_id
+from autograde.course.cells import ADDED, grade_id
 from autograde.grading.givens import with_own_numbers
 from autograde.grading.run import Run
 from autograde.repair.code import inspect_code
@@ -86,7 +86,7 @@ def _nodes(run: Run, ignored_stderr: str) -> list[NotebookNode]:
     nodes, count = [], 0
     for number, cell in enumerate(run.cells):
         node: dict[str, Any] = {"cell_type": cell.kind, "source": cell.source, "metadata": {}}
-        node["id"] = f"added-{number}"
+        node["id"] = f"{ADDED}{number}"
         if slot := run.slot(number):
             node["id"] = slot.released.get("id", node["id"])
             node["metadata"] = slot.released.metadata

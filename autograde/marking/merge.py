@@ -18,10 +18,10 @@ class Held:
     comment: str = ""
     given: list[Given] = field(default_factory=list)  # the last that was taken from each marker
 
-    @property
-    def markers(self) -> list[str]:
+    def markers(self, answer: str = "") -> set[str]:
         """Those whose mark it is. There are none if it was made in formgrader."""
-        return [one.marker for one in self.given if one.points == self.mark]
+        same = (one for one in self.given if not answer or one.answer in ("", answer))
+        return {one.marker for one in same if one.points == self.mark}
 
 
 def merged(held: Held, rows: Sequence[Given], overrule: bool = False) -> Held:
@@ -63,9 +63,10 @@ def _require_right_to_change(held: Held, marks: Sequence[Given]) -> None:
                 f"this was taken before, and has since been changed to {_in_words(held.mark)}; "
                 "--replace would put it back"
             )
-        is_own = held.markers and {*held.markers} <= markers
+        owners = held.markers(marks[0].answer)
+        is_own = owners and owners <= markers
         if not (held.mark is None or points is None or is_own):
-            others = " and ".join(sorted({*held.markers} - markers)) or "formgrader"
+            others = " and ".join(sorted(owners - markers)) or "formgrader"
             raise Refused(
                 f"markers disagree: {marks[0].marker} gives {points:g}, and the gradebook has "
                 f"{held.mark:g} from {others}; {REPLACE}"
@@ -89,7 +90,7 @@ def _comment(held: Held, rows: Sequence[Given], overrule: bool) -> str:
         return _joined([row.comment for row in rows])
     withdrawn = {row.marker for row in new if row.comment or row.answer}
     if any(row.clears for row in new):
-        withdrawn |= {*held.markers}
+        withdrawn |= held.markers()
     kept = {one.comment for one in held.given if one.marker not in withdrawn}
     text = f"\n\n{held.comment}\n\n"
     for one in held.given:
@@ -104,13 +105,13 @@ def _joined(comments: Sequence[str]) -> str:
 
 
 def _remembered(held: Held, rows: Sequence[Given]) -> list[Given]:
-    """What is left blank in a typed row stays as its marker last gave it."""
+    """What is left blank in a row stays as its marker last gave it."""
     given = {one.marker: one for one in held.given}
     for marker in dict.fromkeys(row.marker for row in rows):
         own = [row for row in rows if row.marker == marker]
         last = next((row for row in own if row.points is not None or row.clears), own[0])
         last = replace(last, comment=_joined([row.comment for row in own]))
-        if (before := given.get(marker)) and not last.clears:
+        if (before := given.get(marker)) and before.answer == last.answer and not last.clears:
             if last.points is None:
                 last = replace(last, points=before.points, rubric=before.rubric)
             if not (last.comment or last.answer):

@@ -1,6 +1,7 @@
 """Who a row of marks is about, and the names that keep a student unknown to a marker."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -67,4 +68,4 @@ def _loosely(name: str) -> str:
     """The same for 0012345, 12345.0 and 12,345, and for capitals and small letters."""
     if number := re.fullmatch(r"(\d{1,3}(?:[,.\s]\d{3})+|\d+)(?:[.,]00?)?", name):
         return re.sub(r"\D", "", number[1]).lstrip("0")
-    return name.casefold()
+    return unicodedata.normalize("NFKC", name).casefold()

@@ -39,7 +39,7 @@ class Row:
     path: Path
     line: int
     fields: dict[str, str]  # every one of `COLUMNS`
-    is_split: bool  # a comma that was not quoted seems to have cut a field in two
+    is_split: bool  # a comma that was not quoted seems to have cut a field, such as 2,5
 
     @property
     def where(self) -> str:
@@ -54,9 +54,10 @@ def read_rows(path: Path) -> list[Row]:
     rows = []
     for line, cells in lines:
         fields = dict.fromkeys(COLUMNS.values(), "") | dict(zip(header, cells, strict=False))
-        is_decimal = delimiter == "," and _is_cut_number(cells[header.index("points") :], header)
+        is_typed = delimiter == "," and not fields["answer_digest"]
+        is_decimal = is_typed and re.fullmatch(r"\d+,\d+", "{points},{comment}".format_map(fields))
         if (fields["points"] or fields["comment"]) and _header(cells) != header:
-            rows.append(Row(path, line, fields, is_decimal or any(cells[len(header) :])))
+            rows.append(Row(path, line, fields, bool(is_decimal or any(cells[len(header) :]))))
     return rows
 
 
@@ -95,18 +96,13 @@ def _number(text: str) -> float:
     return round(float(text.replace(",", ".")), 4) + 0.0  # which turns -0 into 0
 
 
-def _is_cut_number(cells: list[str], header: list[str]) -> bool:
-    """Whether the cells from the points onwards begin like 2,5 with its 5 as the comment."""
-    has_comment_next = header[header.index("points") + 1 :][:1] == ["comment"]
-    return has_comment_next and bool(re.fullmatch(r"\d+,\d+", ",".join(cells[:2])))
-
-
 def _text(path: Path) -> str:
     if not path.is_file():
         raise UserError(f"{path} is not a file; name the CSV files of marks.")
     if path.stat().st_size > LARGEST:
         raise UserError(f"{path} is over {LARGEST // 2**20} MB; is it a file of marks?")
-    data = path.read_bytes()
+    if not (data := path.read_bytes()):
+        raise UserError(f"{path} is empty; save it again.")
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise UserError(f"{path} is a workbook or a zip; save the sheet as CSV.")
     if data.lower().startswith(b"<!doctype html"):

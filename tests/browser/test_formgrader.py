@@ -51,6 +51,17 @@ def test_a_mark_made_in_formgrader_is_exported_after_a_regrade(page, room):
     assert (row["score"], row["answers_to_mark"]) == ("32.5", "0")
 
 
+def test_formgrader_shows_a_mark_and_an_override_that_came_from_a_sheet(page, room):
+    (room.root / "sheet.csv").write_text(
+        "student_id,exercise,points,comment\n"
+        "student-004,headline,1.5,Say <b>why</b>.\nstudent-004,sigmoid,0.25,"
+    )
+    room.mlcourse("mark", "ps1", "--from", "sheet.csv", "--replace")
+    open_submission(page, room, "student-004")
+    boxes = ("input#headline", "input#sigmoid-test", "textarea#headline-comment")
+    assert list(map(page.input_value, boxes)) == ["1.5", "0.25", "Say <b>why</b>."]
+
+
 def test_a_students_script_runs_neither_in_formgrader_nor_in_feedback(page, room):
     open_submission(page, room, "student-062")
     assert "My answer" in page.inner_text("body")

@@ -86,11 +86,11 @@ def test_four_keys_mark_an_answer_and_the_file_goes_into_the_gradebook(context, 
     press(page, "1 2 3 Enter")
     press(page, "1 c")
     page.keyboard.type('=1+1, "so" <b>2</b> σ')
-    press(page, "Enter 0 q Enter 1 2 p 2 , 5 Enter")
+    press(page, "Enter 0 q Enter 1 2 p 2 , 5 c s o ArrowDown Enter")
     assert "All are marked" in page.inner_text("#status")
     rows = saved(page, file)
     assert [row["points"] for row in rows] == ["3", "1", "0", "2.5"]
-    assert rows[1]["comment"] == rows[2]["comment"] == "'" + '=1+1, "so" <b>2</b> σ'
+    assert [row["comment"] for row in rows] == ["", *["'" + '=1+1, "so" <b>2</b> σ'] * 3]
     assert "4 applied" in room.mlcourse("mark", "ps1", "--from", file)
     assert marks(room) == [0, 1, 2.5, 3]
 

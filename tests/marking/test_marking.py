@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from autograde.course.release import release
 from autograde.simulate.marker import write_marks
 from autograde.simulate.notebooks import find, new_cell
-from tests.classroom import Classroom, stored_by_version_1
+from tests.classroom import Classroom, graded_cell, stored_by_version_1
 from tests.small_course import SQUARES, small_course
 
 RUBRIC = """Why?
@@ -147,6 +147,16 @@ def test_a_mark_is_not_applied_to_an_answer_whose_words_or_picture_changed(room)
     assert "This had a mark of 3" in str(data_in(*pages(room))["answers"])
 
 
+def test_a_marked_answer_waits_again_if_the_cell_that_continues_it_changes(room):
+    for more in ("And so on.", "Or not."):
+        notebook = room.solved(headline="It shrinks.")
+        notebook["cells"].append(new_cell(more, "markdown"))
+        room.submit("student-002", notebook)
+        room.grade()
+        assert more in str(data_in(*pages(room))["answers"])
+        room.mark("student-002", 1)
+
+
 def test_feedback_shows_the_items_only_while_they_explain_the_mark(room):
     def feedback():
         room.mlcourse("feedback", "ps1")
@@ -182,6 +192,24 @@ def test_a_teams_answer_is_marked_once_for_all_by_any_members_id(room, tmp_path)
     assert "disagree" in take(room, "student-001,headline,1,", "student-005,headline,2,")
     take(room, "student-005,headline,2,")
     assert [room.results()[id]["score"] for id in ("student-001", "student-005")] == [4, 4]
+
+
+def test_code_that_is_marked_by_hand_is_shown_with_what_it_drew_and_a_task_with_its_cells(room):
+    task = graded_cell("## Comment on it", "remark", kind="markdown")
+    task.metadata.nbgrader |= {"task": True, "points": 1}
+    plot = graded_cell("plot = 1", "plot", 2, solution=True)
+    room.edit_master(lambda master: master.cells.extend([plot, task]))
+    release(room.course, "ps1")
+    for student in STUDENTS[1:]:
+        shutil.rmtree(room.root / "submitted" / student)
+    draws = "from PIL import Image\nprint('<b>' + 'drawn')\nplot = Image.new('RGB', (9, 9))\nplot"
+    notebook = room.solved(plot=draws)
+    notebook["cells"].append(new_cell("It is dark.", "markdown"))
+    room.submit("student-001", notebook)
+    room.grade()
+    shown = {one["exercise"]: one["html"] for one in data_in(*pages(room))["answers"]}
+    assert all(part in shown["plot"] for part in ("&lt;b&gt;drawn", 'src="data:image/png'))
+    assert "It is dark." in shown["remark"]
 
 
 def test_a_course_that_release_1_stored_is_marked_by_its_own_rubric(tmp_path, launcher):

@@ -97,6 +97,12 @@ def test_a_mark_under_review_is_settled_by_a_new_mark_and_not_by_the_old_sheet()
     assert not merged(review, [row], overrule=True).waits
 
 
+def test_a_mark_on_an_earlier_answer_is_no_second_opinion():
+    review = replace(merged(UNMARKED, [paged("a", 2)]), waits=True)
+    rows = paged("b", 2, answer="v1-new"), paged("b", 3, revision=2, answer="v1-new")
+    assert one_by_one(review, *rows).mark == 3
+
+
 def test_marks_that_were_deleted_with_their_submission_can_be_taken_again():
     row = paged("a", 2, "One.")
     held = merged(UNMARKED, [row])

@@ -64,7 +64,8 @@ def test_a_row_that_could_be_misread_is_refused(read, fields, cause):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "no header"),
+        (b"", "is empty"),
+        ("s,q,1\n", "no header"),
         (b"PK\3\4", "save the sheet as CSV"),
         (b"<!doctype html>", "press S"),
         ("student_id,exercise,points,score\n", "two columns for points"),

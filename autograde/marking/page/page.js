@@ -63,6 +63,19 @@ function toggleComment(line) {
   change({ comment: (others.length < lines.length ? others : [...lines, line]).join("\n").trim() });
 }
 
+// The earlier comments that hold what is being typed on the comment's last line.
+function completions() {
+  const isTyping = document.activeElement === byId("comment");
+  const typed = isTyping ? byId("comment").value.split("\n").at(-1).trim().toLowerCase() : "";
+  return store.reusable(current().exercise).filter((line) => line.toLowerCase().includes(typed));
+}
+
+function complete() {
+  const box = byId("comment");
+  box.value = [...box.value.split("\n").slice(0, -1), completions()[0]].join("\n");
+  change({ comment: box.value });
+}
+
 function save() {
   if (!store.worked.length) return tell("Nothing is marked yet.");
   const name = saveCsv(page, store);
@@ -150,8 +163,11 @@ function showMark() {
   for (const [item, button] of [...byId("rubric").children].entries()) {
     button.ariaPressed = Boolean(ticked?.includes(item));
   }
+  const offered = completions();
   for (const button of byId("reusable").children) {
-    button.ariaPressed = linesOf(comment).includes(button.children[1].textContent);
+    const line = button.children[1].textContent;
+    button.ariaPressed = linesOf(comment).includes(line);
+    button.hidden = !offered.includes(line);
   }
   for (const [id, value] of Object.entries({ points, comment })) {
     if (byId(id) !== document.activeElement) byId(id).value = value ?? "";
@@ -178,6 +194,11 @@ function edit(id) {
   if (id === "points") byId(id).select();
 }
 
+function leaveBox() {
+  byId("answer").focus({ preventScroll: true });
+  showMark();
+}
+
 const KEYS = {
   0: giveNone,
   a: giveAll,
@@ -194,8 +215,12 @@ function actionFor(event) {
   // By its place, since some keyboards need Shift for a digit.
   const key = /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toLowerCase();
   if (event.target.matches("input, textarea")) {
-    if (key === "escape") return () => byId("answer").focus({ preventScroll: true });
+    if (key === "escape") return leaveBox;
     if (key === "c" && event.target.id === "points") return KEYS.c;
+    const isAtEnd = event.target.selectionStart === event.target.value.length;
+    if (key === "arrowdown" && event.target.id === "comment" && isAtEnd && completions().length) {
+      return complete;
+    }
     return key === "enter" && !event.shiftKey ? goOn : null;
   }
   if (key === "enter" && event.target.matches("button, a, summary")) return null; // reached by Tab
@@ -225,13 +250,9 @@ for (const [id, action] of Object.entries({ ...BUTTONS, unmarked: goToUnmarked }
   byId(id).addEventListener("click", action);
 }
 // A button that kept the focus after a click would take the next Enter for itself.
-document.addEventListener(
-  "click",
-  (event) => {
-    if (event.detail && event.target.closest("button")) byId("answer").focus({ preventScroll: true });
-  },
-  { capture: true },
-);
+document.addEventListener("click", (event) => {
+  if (event.detail && event.target.closest("button")) byId("answer").focus({ preventScroll: true });
+});
 byId("points").addEventListener("input", () => change({ points: typedPoints() }));
 byId("comment").addEventListener("input", () => change({ comment: byId("comment").value }));
 window.addEventListener("storage", showMark); // the same page, in another tab
