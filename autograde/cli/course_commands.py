@@ -1,14 +1,18 @@
 """The commands that make the course, and what students are given."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from autograde.cli import console
 from autograde.cli.app import AnyAssignment, app, changing, here
 from autograde.errors import UserError
+
+if TYPE_CHECKING:
+    from autograde.course.directory import Course
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -92,6 +96,21 @@ def release(assignment: AnyAssignment = None) -> None:
             print(f"Released {name}.")
 
 
+def fresh_releases(course: "Course", named: Sequence[str]) -> list[str]:
+    """The assignments to give to students. One that has changed is released again."""
+    from autograde.course.edition import current_edition
+    from autograde.course.handout import assignments_to_hand_out
+    from autograde.course.release import release
+
+    names = assignments_to_hand_out(course, named)
+    for name in names:
+        if current_edition(course, name) is None:
+            with changing():
+                release(course, name)
+            console.show_released_again(name)
+    return names
+
+
 @app.command()
 def handout(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A folder or a .zip.")],
@@ -101,18 +120,11 @@ def handout(
     ] = False,
 ) -> None:
     """Pack the lessons and the released assignments, as they now are, for students."""
-    from autograde.course.edition import current_edition
-    from autograde.course.handout import assignments_to_hand_out, handout_contents, write_contents
-    from autograde.course.release import release
+    from autograde.course.handout import handout_contents, write_contents
     from autograde.course.standalone import standalone_contents
 
     course = here()
-    names = assignments_to_hand_out(course, assignment or ())
-    for name in names:
-        if current_edition(course, name) is None:
-            with changing():
-                release(course, name)
-            console.show_released_again(name)
+    names = fresh_releases(course, assignment or ())
     write_contents(out, (standalone_contents if standalone else handout_contents)(course, names))
     print(f"Wrote {out}, with the lessons and {', '.join(names) or 'no assignment yet'}.")
     if gone := sorted({*course.assignments("release")} - {*course.assignments()}):

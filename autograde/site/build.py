@@ -11,7 +11,8 @@ from pathlib import Path, PurePosixPath
 import nbformat
 
 from autograde.course.directory import Course
-from autograde.course.handout import handout_contents, write_handout
+from autograde.course.handout import handout_contents, write_contents
+from autograde.course.standalone import standalone_contents
 from autograde.course.verify.secrecy import leaks
 from autograde.errors import UserError
 from autograde.files import write_whole
@@ -51,7 +52,10 @@ def build_site(
     require_own(course, out)
     contents = handout_contents(course, assignments)
     for file, cause in leaks(course, contents):
-        raise UserError(f"{file} cannot be published, as {cause[:-1]}; see `mlcourse verify`.")
+        raise UserError(
+            f"{file} cannot be published, as {cause[:-1]}; take that out or, in a lesson, give its "
+            "cell the tag reference."
+        )
     with tempfile.TemporaryDirectory(prefix="mlcourse-") as scratch:
         source, site = Path(scratch, "markdown"), Path(scratch, "site")
         lessons = _run_lessons(course, contents, out / "frames", site / "frames", say)
@@ -61,12 +65,14 @@ def build_site(
         for name, text in texts.items():
             write_whole(source / name, text.encode())
         for name, data in contents.items():
-            if name.endswith(".ipynb"):
-                write_whole(site / "downloads" / name, data)
-            elif name.startswith("lessons/"):  # Sphinx wants a picture, and a reader any file
-                write_whole(source / name, data)
+            if name.startswith("lessons/") and not name.endswith(".ipynb"):
                 write_whole(site / name, data)
-        write_handout(course, site / "downloads/course.zip", assignments)
+                if not name.endswith(
+                    (".md", ".rst")
+                ):  # Sphinx looks for pictures, but not for pages
+                    write_whole(source / name, data)
+        write_contents(site / "downloads", standalone_contents(course, assignments))
+        write_contents(site / "downloads/course.zip", contents)
         write_whole(site / ".nojekyll", b"")  # or GitHub Pages would leave out _static/
         for warning in [*_undescribed(pages), *build_pages(source, site, course.title)]:
             say(f"Warning: {warning.rstrip('.')}.")

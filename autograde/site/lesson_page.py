@@ -1,6 +1,7 @@
 """A lesson as a page of Markdown, with its plotting calls and its answers folded away."""
 
 import ast
+import itertools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from urllib.parse import quote
 from nbformat import NotebookNode
 
 from autograde.site.formulas import Formula, formula_in
-from autograde.site.outputs import Picture, picture_in, save_picture, words_in
+from autograde.site.outputs import Picture, picture_in, words_in
 from autograde.site.running import Lesson
 from autograde.site.templating import as_text, fenced, render
 
@@ -66,7 +67,7 @@ def lesson_page(lesson: Lesson, site: Path) -> Page:
     heading, is_asked = page.title, False
     for cell in lesson.cells:
         if cell.cell_type == "markdown":
-            page.blocks.append(_text(cell, site))
+            page.blocks.append(_text(cell))
             heading = [heading, *(words for _, words in _HEADING.findall(prose_of([cell])))][-1]
             is_asked = PREDICT in cell.source
         elif cell.cell_type == "code":
@@ -82,12 +83,12 @@ def markdown_of(page: Page) -> str:
     return render("lesson.md", page=page, body=body, file=quote(f"{page.name}.ipynb"))
 
 
-def _text(cell: NotebookNode, site: Path) -> str:
+def _text(cell: NotebookNode) -> str:
     text = _FOR_NOTEBOOKS.sub("", cell.source)
-    for name, data in cell.get("attachments", {}).items():
-        if picture := save_picture(data, site):
-            for spelling in (name, quote(name)):
-                text = text.replace(f"attachment:{spelling}", f"../{picture.file}")
+    for name, attachment in cell.get("attachments", {}).items():
+        for (kind, data), spelling in itertools.product(attachment.items(), (name, quote(name))):
+            inline = f"data:{kind};base64,{''.join(data.split())}"
+            text = text.replace(f"attachment:{spelling}", inline)
     # Markdown and maths inside a fold are read only after a blank line.
     return re.sub(r"</summary>(?!\n\n)\s*", "</summary>\n\n", text)
 
@@ -104,13 +105,16 @@ def _add_code(page: Page, cell: NotebookNode, site: Path, heading: str, is_asked
             results.append(f"{box}\n\n{words_in(output)}\n\n</div>")
         elif words := words_in(output):
             results.append(words)
-    shown, plotting = split_plotting(cell.source) if pictures else (cell.source, "")
-    if shown.startswith("derive(") and results:  # the table below says the same, typeset
-        page.blocks.append(_fold("code", "The derivation as typed", [fenced("ipython3", shown)]))
-    elif shown.strip():
+    shown = cell.source
+    if pictures:
+        shown, plotting = split_plotting(shown)
+        if plotting:
+            results.append(_fold("code", "Plotting code", [fenced("ipython3", plotting)]))
+    elif shown.startswith("derive(") and results:  # the table says the same, typeset
+        results.append(_fold("code", "The derivation as typed", [fenced("ipython3", shown)]))
+        shown = ""
+    if shown.strip():
         page.blocks.append(fenced("ipython3", shown))
-    if plotting:
-        page.blocks.append(_fold("code", "Plotting code", [fenced("ipython3", plotting)]))
     # A figure with controls gives nothing away: it is how the reader tries the prediction.
     if is_asked and results and not any(picture.controls for picture in pictures):
         page.blocks.append(_fold("result", "Run it", results))

@@ -34,25 +34,19 @@ class Picture:
         return raw_html(render(f"{kind}.html", picture=self, root=root, **self.controls or {}))
 
 
-def save_picture(data: dict[str, Any], site: Path, description: str = "") -> Picture | None:
-    """Write the picture in an output or an attachment, if it has one."""
+def picture_in(output: NotebookNode, site: Path, description: str) -> Picture | None:
+    """Write it into `site`. `description` is for a picture that brings none of its own."""
+    data = output.get("data", {})
     kind = next((kind for kind in SUFFIXES if kind in data), None)
     if kind is None:
         return None
-    if kind == "image/svg+xml" and "<" in data[kind]:
-        contents = data[kind].encode()
-    else:
-        contents = base64.b64decode(data[kind])
-    size = None if kind == "image/svg+xml" else Image.open(io.BytesIO(contents)).size
+    is_svg = kind == "image/svg+xml"
+    contents = data[kind].encode() if is_svg else base64.b64decode(data[kind])
+    size = None if is_svg else Image.open(io.BytesIO(contents)).size
     file = f"figures/{hashlib.sha256(contents).hexdigest()[:16]}.{SUFFIXES[kind]}"
     write_whole(site / file, contents)
-    return Picture(file, description or UNDESCRIBED, size, data.get(CONTROLS))
-
-
-def picture_in(output: NotebookNode, site: Path, description: str) -> Picture | None:
-    """`description` is for a picture that brings none of its own."""
-    own = [output.get("metadata", {}).get(kind, {}).get("alt") for kind in SUFFIXES]
-    return save_picture(output.get("data", {}), site, next(filter(None, own), description))
+    own = output.get("metadata", {}).get(kind, {}).get("alt")
+    return Picture(file, own or description or UNDESCRIBED, size, data.get(CONTROLS))
 
 
 def words_in(output: NotebookNode) -> str:

@@ -23,6 +23,7 @@ from autograde.site import frames
 
 RUN = "run.json"  # the lesson with its outputs, beside its frames
 CELL_SECONDS = 600
+LIBRARY_MISSING = ("ModuleNotFoundError", "NotInstalled")  # Python's error, and coursekit's
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,8 @@ def run_lesson(path: Path, notebook: NotebookNode, earlier: Path, folder: Path) 
     try:
         _execute(path, notebook, folder / key)
     except CellExecutionError as error:
-        cause = " ".join(error.evalue.split()).rstrip(".")[:200]
-        if error.ename == "ModuleNotFoundError":
+        cause = error.evalue.strip().partition("\n")[0].rstrip(".")[:200]
+        if error.ename in LIBRARY_MISSING:
             shutil.rmtree(folder / key)
             return Lesson(path.stem, _with_stored_outputs(path, notebook), lacks=cause)
         raise UserError(

@@ -169,12 +169,14 @@ def test_plotting_calls_and_answers_are_folded(page, visit):
     expect(page.get_by_alt_text("A stored dot.")).to_be_visible()
 
 
-def test_only_released_work_is_offered_and_no_answer(room, page, visit):
+def test_only_released_work_is_offered_and_no_answer(room, page, visit, tmp_path):
     visit(OWN)
     page.get_by_role("link", name="ps1").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download ps1.ipynb").click()
-    assert "def cube(z)" in download.value.path().read_text()
+    room.mlcourse("handout", tmp_path / "alone", "--standalone")
+    alone = nbformat.read(tmp_path / "alone/assignments/ps1/ps1.ipynb", as_version=4)
+    assert nbformat.read(download.value.path(), as_version=4).cells == alone.cells
     files = {str(path): path.read_bytes() for path in room.site.rglob("*") if path.is_file()}
     with zipfile.ZipFile(room.site / "downloads/course.zip") as archive:
         files |= {name: archive.read(name) for name in archive.namelist()}
@@ -193,7 +195,7 @@ def test_a_phone_can_be_searched_by_keyboard(page, visit):
     page.keyboard.press("Tab")
     page.keyboard.type("quokka\n")
     expect(page.locator("#search-results li")).to_contain_text(["Cubes of a quokka"])
-    page.locator("#search-results a").press("Enter")
+    page.get_by_role("main").get_by_role("link", name="20 my own").press("Enter")
     expect(page.locator("h1")).to_contain_text("20 my own")
 
 

@@ -9,7 +9,7 @@ from autograde import cli
 from tests.classroom import PS1_AUTOMATIC, run
 
 COMMANDS = "lab init verify upgrade release handout collect grade mark feedback report export demo"
-COMMANDS += " extend settle"
+COMMANDS += " extend settle site gradescope"
 
 
 def test_the_demo_goes_from_a_canvas_zip_to_grades(tmp_path):
