@@ -189,6 +189,10 @@ def test_lesson_7_draws_gradients_and_descent():
     )
     assert (np.diff(slow) < 0).all() and (np.diff(bouncing) > 0).any()
     assert np.ptp(lesson(7).descend(35, 1000)[-10:, 0]) > 1  # it "never settles"
+    for rate in (1, 35, 40):
+        for panel in (0, 1):
+            axes = drawn(7, "explore_descent", panel, rate=rate, steps=60)
+            assert all(axes.viewLim.contains(*point) for point in axes.lines[0].get_xydata())
 
 
 def test_lesson_8_draws_convergence_and_separation():

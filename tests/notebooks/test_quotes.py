@@ -5,6 +5,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from autograde.course.verify import verify
 from autograde.course.verify.quotes import misquotations, quoting_cells
 from tests.notebooks.test_lessons import LESSONS, each
 
@@ -28,7 +29,7 @@ def faults(notebook):
     return "\n".join(misquotations(notebook))
 
 
-@each([path for path in LESSONS if not "05" <= path.name < "10"])
+@each(LESSONS)
 def test_a_stock_lesson_quotes_what_it_computes(path):
     notebook = nbformat.read(path, as_version=4)
     assert quoting_cells(notebook), (
@@ -101,3 +102,11 @@ def test_a_lesson_without_the_tag_is_not_checked():
     notebook = lesson("It rests on 30 birds.")
     notebook.cells[-1].metadata.tags = ["reference"]
     assert faults(notebook) == ""
+
+
+def test_verify_checks_an_instructors_own_lesson(small):
+    (small.root / "lessons").mkdir(exist_ok=True)
+    nbformat.write(lesson(f"{TEXT} The other 117 are ignored."), small.root / "lessons/own.ipynb")
+    (fault,) = verify(small.course, small.launcher)
+    assert fault.where == "lessons/own.ipynb"
+    assert "nothing computes the 117" in fault.cause

@@ -23,9 +23,9 @@ def vanishing(product: np.ndarray, logs: np.ndarray) -> Plot:
     last = int(alive.sum())
     axes.plot(last, np.log10(product[last - 1]), "X", color=RED, markersize=10)
     axes.text(last + 40, -320, "the product is 0 from here on", color=RED)
-    axes.set(xlabel="number of digits", ylabel="likelihood, as a power of ten")
+    axes.set(xlabel="number of images", ylabel="likelihood, as a power of ten")
     axes.legend(loc="lower left")
-    return Plot(figure, "The product of probabilities dies at 1e-324. The sum of logs goes on.")
+    return Plot(figure, f"After {last} images the product is 0. The sum of logarithms goes on.")
 
 
 def explore_shift(z: np.ndarray) -> Explorer:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from matplotlib.ticker import MaxNLocator
 
 from coursekit.figures.display import Explorer, Plot, slider
 from coursekit.figures.style import BLUE, CLASS_COLOURS, GREY, RED, new_figure
@@ -54,22 +55,28 @@ def explore_descent(loss: Loss, descend: Callable[[float, int], np.ndarray]) -> 
     """`descend(rate, steps)` gives the (intercept, slope) after each step."""
     figure = new_figure(8.4, 3.7)
     surface, history = figure.subplots(1, 2, width_ratios=[3, 2])
-    b0, b1 = np.meshgrid(np.linspace(-5, 5, 41), np.linspace(-1, 13, 41))
+    b0, b1 = np.meshgrid(np.linspace(-16, 8, 97), np.linspace(-1, 19, 41))
     heights = np.apply_along_axis(loss, -1, np.stack([b0, b1], axis=-1))
-    levels = [0.31, 0.33, 0.37, 0.45, 0.6, 0.9, 1.4]
-    surface.clabel(
-        surface.contour(b0, b1, heights, levels, colors=GREY, linewidths=0.8), fontsize=8
-    )
+    levels = [0.31, 0.33, 0.37, 0.45, 0.6, 0.9, 1.4, 3, 5]
+    surface.contour(b0, b1, heights, levels, colors=GREY, linewidths=0.8)
     (path,) = surface.plot([], [], "-o", color=RED, markersize=3, linewidth=1, label="path")
-    surface.set(xlabel="intercept", ylabel="slope", xlim=(-5, 5), ylim=(-1, 13))
+    surface.set(xlabel="intercept", ylabel="slope")
+    history.yaxis.set_major_formatter("{x:.1f}")  # labels of one width, whatever the limits
+    surface.yaxis.set_major_locator(MaxNLocator(integer=True))
     (curve,) = history.plot([], [], color=BLUE)
-    history.set(xlabel="step", ylabel="mean loss", xlim=(0, 60), ylim=(0.25, 1.5))
+    history.set(xlabel="step", ylabel="mean loss", xlim=(0, 60))
 
     def update(rate: float, steps: float) -> None:
         points = descend(rate, int(steps))
         path.set_data(points.T)
-        curve.set_data(range(len(points)), list(map(loss, points)))
-        history.set_title(f"final loss {loss(points[-1]):.3f}")
+        losses = list(map(loss, points))
+        curve.set_data(range(len(points)), losses)
+        history.set_title(f"final loss {losses[-1]:.3f}")
+        # The view holds still until a long step would leave it.
+        in_view = np.vstack([points - 0.5, points + 0.5, (-5, -1), (5, 13)])
+        across, up = zip(in_view.min(axis=0), in_view.max(axis=0), strict=True)
+        surface.set(xlim=across, ylim=up)
+        history.set_ylim(0.25, 1.05 * max(losses))
 
     controls = {"rate": slider("rate", 12, 1, 40, 1), "steps": slider("steps", 40, 0, 60, 1)}
     return Explorer(figure, "Gradient descent crosses the contours of the loss.", update, controls)
