@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,7 @@ def files_in(folder: Path) -> list[Path]:
     """Every real file below a folder, without links or clutter."""
     return [
         path
-        for path in sorted(folder.rglob("*"))
+        for path in sorted(folder.rglob("*"), key=lambda path: path.parts)  # as Linux sorts them
         if path.is_file()
         and not path.is_symlink()
         and not is_clutter(path.relative_to(folder).parts)
@@ -59,7 +60,7 @@ def digest_of(folder: Path, without: str = "") -> str:
         if path == folder / without:
             continue
         with path.open("rb") as file:
-            digest.update(bytes(path.relative_to(folder)) + b"\0")
+            digest.update(os.fsencode(path.relative_to(folder).as_posix()) + b"\0")
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 

@@ -1,4 +1,7 @@
+import os
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -30,6 +33,16 @@ def new_classroom(tmp_path_factory, launcher):
         return Classroom(shutil.copytree(original, root), launcher)
 
     return new
+
+
+@pytest.fixture(scope="session")
+def public():
+    """A folder that every user may enter, as pytest's own are not."""
+    if os.geteuid() != 0:
+        pytest.skip("only root can give a worker a user id")
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import sys
 
 from autograde.cli import (  # noqa: F401 - they add to the app
     course_commands,
+    gradescope_command,
     grading_commands,
     marking_commands,
     site_command,

@@ -10,6 +10,7 @@ from autograde.files import files_in, write_whole
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the course inside this package; a checkout has it in course/.
 STOCK = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent / "course"
+PINS = (STOCK if STOCK.parent == _PACKAGE else STOCK.parent) / "requirements.txt"
 CONFIG_FILE = "nbgrader_config.py"
 VARIANTS_FOLDER = "variants"
 ORIGIN_FILE = "stock.json"

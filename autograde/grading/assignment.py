@@ -38,6 +38,11 @@ def load_assignment(course: Course, name: str) -> Assignment:
     """As it is released, which must be up to date."""
     with course.reading() as db:
         stored = stored_cells(db, name)
+    return assemble(course, name, stored)
+
+
+def assemble(course: Course, name: str, stored: dict[str, dict[str, StoredCell]]) -> Assignment:
+    """From the course's files, and the gradebook's copy of each notebook's cells."""
     templates = tuple(_template(course, name, p, stored[p.stem]) for p in course.released(name))
     parts = [(s.source, s.released.metadata, _cases(s.check)) for t in templates for s in t.slots]
     return Assignment(name, templates, overwriting_files(course, name), short_digest(parts))
@@ -53,10 +58,14 @@ def _cases(check: Check | None) -> object:
     return encode(check.variants[MASTER_VARIANT] if isinstance(check, VariedCheck) else check)
 
 
+def students_own(course: Course, name: str) -> list[str]:
+    """The submitted files that the instructor's do not replace."""
+    return list(course.config.Autograde.get("exclude_overwriting", {}).get(name, []))
+
+
 def overwriting_files(course: Course, name: str) -> dict[Path, Path]:
-    students_own = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
-    files = course.supporting_files(name).items()
-    return {place: path for place, path in files if place.as_posix() not in students_own}
+    kept, files = students_own(course, name), course.supporting_files(name).items()
+    return {place: path for place, path in files if place.as_posix() not in kept}
 
 
 def limits_of(course: Course, assignment: Assignment) -> Limits:

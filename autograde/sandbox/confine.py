@@ -3,6 +3,7 @@
 Files are guarded by Landlock or by a user id of its own, and all else by seccomp.
 """
 
+import contextlib
 import errno
 import fcntl
 import multiprocessing.context
@@ -107,6 +108,8 @@ def _set_limits(limits: Limits) -> None:
         ceiling = resource.getrlimit(kind)[1]
         most = int(most if ceiling == resource.RLIM_INFINITY else min(most, ceiling))
         resource.setrlimit(kind, (most, most))
+    with contextlib.suppress(OSError):  # if a container's memory runs out, spare the grader
+        Path("/proc/self/oom_score_adj").write_text("1000")
 
 
 def _filter() -> seccomp.SyscallFilter:

@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 import sysconfig
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,16 +38,6 @@ def link(source, target):
         os.link(source, target)
     except OSError:  # they are on different disks
         shutil.copy2(source, target)
-
-
-@pytest.fixture(scope="session")
-def public():
-    """A folder that every user may enter, as pytest's own are not."""
-    if os.geteuid() != 0:
-        pytest.skip("only root can give a worker a user id")
-    with tempfile.TemporaryDirectory() as name:
-        Path(name).chmod(0o755)
-        yield Path(name)
 
 
 @pytest.fixture(scope="session")

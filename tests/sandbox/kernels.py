@@ -22,6 +22,14 @@ def without_landlock(*command):
     return [sys.executable, __file__, "0", *command]
 
 
+def in_a_container(*command):
+    """Root, with only the capabilities that Docker leaves it."""
+    kept = "audit_write chown dac_override fowner fsetid kill mknod net_bind_service net_raw"
+    kept += " setfcap setgid setpcap setuid sys_chroot"
+    bounds = ",+".join(["-all", *kept.split()])
+    return without_landlock("setpriv", "--bounding-set", bounds, "--inh-caps=-all", *command)
+
+
 def mlcourse_with_landlock(abi):
     """A ruleset of an earlier ABI's rights is enforced as that ABI's kernel would enforce it."""
     return [sys.executable, __file__, str(abi)]

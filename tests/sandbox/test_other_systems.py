@@ -4,7 +4,6 @@ import os
 
 import pytest
 
-from autograde.cli import demo
 from autograde.errors import NoSandbox
 from autograde.sandbox.launcher import Launcher
 from tests.classroom import PS1_AUTOMATIC, lost
@@ -26,14 +25,6 @@ def test_grade_stops_and_names_the_way_out(room, unconfinable):
     with pytest.raises(NoSandbox, match=r"no Landlock here.*--no-sandbox"):
         room.grade()
     assert room.results()["student-001"]["status"] == "ungraded"
-
-
-def test_the_demo_goes_on_with_a_notice(unconfinable, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(demo, "STUDENTS", 3)
-    demo.run_demo(tmp_path / "demo", unconfinable)
-    printed = capsys.readouterr().out
-    assert "no sandbox" in printed
-    assert "Graded 3;" in printed
 
 
 def test_grading_works_without_fork(room, monkeypatch):

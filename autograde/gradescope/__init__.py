@@ -1,0 +1,1 @@
+"""An autograder for Gradescope. `bundle` writes it; the scripts, `run` and `results` work there."""
