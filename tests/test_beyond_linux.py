@@ -3,6 +3,7 @@
 import ast
 import os
 import sys
+from contextlib import nullcontext
 from pathlib import PureWindowsPath
 
 import typer
@@ -10,6 +11,7 @@ import typer
 from autograde import files
 from autograde.cli import demo
 from autograde.cli.app import app
+from autograde.sandbox import launcher
 from tests.classroom import REPOSITORY
 
 MODULES = {"fcntl", "grp", "pty", "pwd", "resource", "termios", "py_landlock", "pyseccomp"}
@@ -57,7 +59,9 @@ def test_each_command_runs_without_it(small, monkeypatch):
     small.grade()
     (small.root / "download/student-002").mkdir(parents=True)
     (small.root / "download/student-002/ps1.ipynb").write_text("{}")
-    monkeypatch.setattr(demo, "STUDENTS", 1)
+    monkeypatch.setattr(demo, "STUDENTS", 3)
+    # Workers that are not forked are slow, and tests/sandbox tries them.
+    monkeypatch.setattr(launcher, "Launcher", lambda: nullcontext(small.launcher))
     monkeypatch.setattr(sys, "platform", "darwin")
     for name in CALLS - {"statvfs"}:  # which shutil does without only on a real Windows
         monkeypatch.delattr(os, name, raising=False)
@@ -75,7 +79,7 @@ def test_each_command_runs_without_it(small, monkeypatch):
             printed[name] = small.mlcourse(name, *ARGUMENTS.get(name, usual))
     assert "Verified" in printed["verify"]
     assert "no sandbox" in printed["demo"]
-    assert "Graded 1;" in printed["demo"]
+    assert "Graded 3;" in printed["demo"]
 
 
 def test_work_graded_in_a_container_is_not_stale_to_windows(tmp_path, monkeypatch):

@@ -35,7 +35,7 @@ from autograde.sandbox.session import Runner
 from autograde.sandbox.ways import choose_way
 from coursekit.checks.records import encode
 
-PRIVATE = ("source", "submission", "results", "submission_metadata.json")
+PRIVATE = ("source", "results", "submission_metadata.json")
 FAULT = (
     "The autograder had a fault of its own, which is not your doing. This 0 is no judgement of "
     "your answers. Please tell your instructor."

@@ -11,7 +11,7 @@ mkdir -p "$root/results"
 printf '%s\n' {{unfinished}} >"$root/results/results.json"
 
 # The metadata holds the results of earlier submissions, with all that is not shown yet.
-chmod -f o-rwx "$root"/{source,submission,results,submission_metadata.json}
+chmod -f o-rwx "$root"/{source,results,submission_metadata.json}
 
 timeout --signal=KILL {{seconds}} "$root/python/bin/python" -I -X utf8 -m autograde.gradescope "$root" ||
     echo "Grading stopped with status $?; 137 means that time or memory ran out."

@@ -39,7 +39,7 @@ cp -R "$source"/engine/* "$packages"
 # Students' code runs as another user, who needs coursekit and must not have the answers.
 chmod -R o+rX "$packages/coursekit"
 chmod o-rwx "$source" "$packages"/{autograde,mlcore}
-for private in "$root"/{submission,results,submission_metadata.json}; do
+for private in "$root"/{results,submission_metadata.json}; do
     [ ! -e "$private" ] || chmod o-rwx "$private"
 done
 "$python" -I -X utf8 -m autograde.gradescope "$root" --try

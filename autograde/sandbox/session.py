@@ -70,8 +70,10 @@ class Runner:
         deadline = time.monotonic() + self.limits.notebook_seconds
         code = "\n".join(step.order.get("source", "") for step in steps)
         stopped: dict[Step, Response] = {}
+        scratch = self.launcher.scratch
         while time.monotonic() < deadline:
-            with tempfile.TemporaryDirectory(dir=self.launcher.scratch) as name:
+            # Windows may hold on to a dead worker's files for a moment.
+            with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as name:
                 copy_files(files, folder := Path(name))
                 with self._lodging(folder) as orders, self.launcher.worker(code) as worker:
                     self._set_up(worker, folder, orders)

@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 
@@ -66,3 +67,13 @@ def test_the_image_grades_a_mounted_course_and_leaves_its_files_the_instructors(
     owners = {(path.stat().st_uid, path.stat().st_gid) for path in room.root.rglob("*")}
     assert owners == {(INSTRUCTOR, INSTRUCTOR)}
     assert (done.returncode, docker_run("grade", "ps99").returncode) == (0, 1)
+
+    # This mlcourse came from a wheel, and packs the same engine as a checkout does.
+    docker_run("gradescope", "ps1", "wheel.zip")
+    room.mlcourse("gradescope", "ps1", "checkout.zip")
+    assert contents(room.root / "wheel.zip") == contents(room.root / "checkout.zip")
+
+
+def contents(path):
+    with zipfile.ZipFile(path) as archive:
+        return {entry.filename: entry.CRC for entry in archive.infolist()}
