@@ -9,9 +9,10 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)pytest -q
 # What hides it lies outside the checkout, where the sandbox may read.
 QUICK_START := PYTHONPATH=$$(cd $$(mktemp -d) && echo "raise ImportError" > rfc3987_syntax.py && pwd)
 PIN := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header pyproject.toml
+TORCH_LESSON := course/lessons/11_pytorch.ipynb
 export PATH := $(if $(BIN),$(abspath $(BIN)):)$(PATH)
 
-.PHONY: demo lab site test lint-js test-browser test-install lessons benchmark pins
+.PHONY: demo lab site test lint-js test-browser test-install test-torch lessons benchmark pins
 
 demo: $(RUNTIME)
 	$(BIN)mlcourse demo
@@ -30,7 +31,8 @@ test: $(READY)
 	$(BIN)mypy
 	$(BIN)python -m compileall -q autograde course/coursekit solutions
 	$(QUICK_START) $(PYTEST) -n 2 --dist loadfile --no-loadscope-reorder \
-		--nbval --nbval-current-env tests solutions course/lessons course/source
+		--nbval --nbval-current-env tests solutions course/lessons course/source \
+		--ignore $(TORCH_LESSON)
 
 # Needs npm.
 lint-js: .venv/js/ready
@@ -43,6 +45,11 @@ test-browser: $(READY)
 
 test-install: $(READY)
 	$(PYTEST) -m install tests/install
+
+test-torch: $(READY)
+	$(BIN)python -m pip install --quiet torch==2.13.0
+	$(PYTEST) -m torch tests/pytorch
+	$(PYTEST) --nbval --nbval-current-env $(TORCH_LESSON)
 
 lessons: $(READY)
 	$(BIN)python -m autograde.course.refresh course/lessons/*.ipynb

@@ -11,7 +11,10 @@ from pathlib import Path
 import nbformat
 import numpy as np
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from PIL import Image
+
+from coursekit.errors import NotInstalled
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PICTURE = "image/png"
@@ -28,7 +31,13 @@ def refresh(path: Path) -> None:
     client = NotebookClient(
         notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
-    client.execute(cwd=path.parent)
+    try:
+        client.execute(cwd=path.parent)
+    except CellExecutionError as error:
+        if error.ename != NotInstalled.__name__:
+            raise
+        print(f"{path.name} is left as it was. {error.evalue.splitlines()[0]}")
+        return
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}

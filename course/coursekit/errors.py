@@ -16,5 +16,9 @@ class Unreadable(Brief, ValueError):
     """A derivation cannot be read, or is past a limit."""
 
 
+class NotInstalled(Brief, ImportError):
+    """An optional lesson's library is missing. As an error, this also stops "Run All"."""
+
+
 class Interrupted(Brief, KeyboardInterrupt):
     """The user stopped a check."""

@@ -126,7 +126,7 @@ def run_all(page):
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS[:10])
+@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if name.startswith("lessons/")])
 def test_no_derivation_is_cut_off_at_1024_pixels(page, lab, name):
     page.set_viewport_size({"width": 1024, "height": 768})
     open_notebook(page, lab, name)

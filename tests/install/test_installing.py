@@ -69,7 +69,9 @@ def test_the_handout_works_by_its_own_instructions(room, tmp_path):
         assert fetch(f"{address}/api/contents/assignments/ps1/ps1.ipynb").status == 200
 
     execute = [python, "-m", "nbconvert", "--execute", "--to=notebook", "--inplace"]
-    run(*execute, *folder.glob("lessons/*.ipynb"), cwd=folder)
+    optional = folder / "lessons/11_pytorch.ipynb"
+    run(*execute, *(set(folder.glob("lessons/*.ipynb")) - {optional}), cwd=folder)
+    assert "%pip install torch" in run(*execute, optional, cwd=folder, fails=True).stderr
     for assignment in room.course.assignments():
         path = folder / "assignments" / assignment / f"{assignment}.ipynb"
         path.write_text(json.dumps(room.solved(assignment)))
