@@ -37,6 +37,7 @@ from mlcore.model import Model, fit
 from mlcore.multiclass import log_softmax, logsumexp, softmax, softmax_jacobian
 from mlcore.newton import ConvergenceError
 from mlcore.reduction import pin_class, sigmoid_to_softmax, softmax_to_sigmoid
+from mlcore.training import loss_and_gradient, sgd_epoch
 
 __all__ = [
     "CollinearityError",
@@ -60,10 +61,12 @@ __all__ = [
     "log_softmax",
     "logit",
     "logsumexp",
+    "loss_and_gradient",
     "min_cost_decision",
     "odds",
     "pin_class",
     "roc_auc",
+    "sgd_epoch",
     "sigmoid",
     "sigmoid_derivative",
     "sigmoid_to_softmax",

@@ -25,6 +25,16 @@ def as_floats(values: ArrayLike, name: str) -> np.ndarray:
     return array.astype(np.float32 if array.dtype.type is np.float32 else np.float64, copy=False)
 
 
+def as_inputs(X: ArrayLike) -> np.ndarray:
+    X = as_floats(X, "X")
+    if X.ndim != 2:
+        raise ValueError(f"X must have shape (n, d), not {X.shape}; one input is x.reshape(-1, 1)")
+    if not np.isfinite(X).all():
+        row, column = np.argwhere(~np.isfinite(X))[0]
+        raise ValueError(f"X holds NaN or infinity, first in row {row}, column {column}")
+    return X
+
+
 def as_scores(z: ArrayLike, axis: int = -1) -> np.ndarray:
     """With the classes moved to the last axis."""
     z = as_floats(z, "z")

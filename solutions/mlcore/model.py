@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore._arrays import as_floats, quiet, require_rows, require_shape
+from mlcore._arrays import as_inputs, quiet, require_rows, require_shape
 from mlcore.identifiability import require_independent
 from mlcore.losses import log_likelihood
 from mlcore.multiclass import softmax
@@ -27,12 +27,12 @@ class Model:
     @quiet
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Shape (n, C), with columns in the order of `classes`."""
-        X = _as_inputs(X)
+        X = as_inputs(X)
         return softmax(self._scores(X)).astype(X.dtype, copy=False)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The most probable label for each row."""
-        return self.classes[self._scores(_as_inputs(X)).argmax(axis=1)]
+        return self.classes[self._scores(as_inputs(X)).argmax(axis=1)]
 
     def _scores(self, X: np.ndarray) -> np.ndarray:
         require_shape(X, (len(X), self.coef.shape[1]), "X")
@@ -52,7 +52,7 @@ def fit(X: ArrayLike, y: ArrayLike, *, l2: float = 0.0, reference: int = 0) -> M
     >>> print(np.exp(model.coef[1]).round(6))  # the odds go from 1/2 to 2
     [4.]
     """
-    X = _as_inputs(X)
+    X = as_inputs(X)
     require_rows(np.asarray(y))
     require_shape(np.asarray(y), X.shape[:1], "y")
     classes, indices = _encode(y)
@@ -76,16 +76,6 @@ def fit(X: ArrayLike, y: ArrayLike, *, l2: float = 0.0, reference: int = 0) -> M
     beta, se = (np.insert(table, reference, 0, axis=0) for table in (estimates, errors))
     best = float(log_likelihood(objective.scores(w), indices))
     return Model(classes, beta[:, 0], beta[:, 1:], se[:, 0], se[:, 1:], best)
-
-
-def _as_inputs(X: ArrayLike) -> np.ndarray:
-    X = as_floats(X, "X")
-    if X.ndim != 2:
-        raise ValueError(f"X must have shape (n, d), not {X.shape}; one input is x.reshape(-1, 1)")
-    if not np.isfinite(X).all():
-        row, column = np.argwhere(~np.isfinite(X))[0]
-        raise ValueError(f"X holds NaN or infinity, first in row {row}, column {column}")
-    return X
 
 
 def _encode(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
@@ -13,7 +12,6 @@ from coursekit.figures.style import CLASS_COLOURS, CLASS_MARKERS, GREY, new_figu
 Curves = Mapping[str, Sequence[float]]
 
 BLIND_LOSS = np.log(10)  # of a model that gives each digit the same probability
-_STYLES = ("-", "--", "-.", ":")
 
 
 def _one_for_each_digit(figure: Figure, pictures: np.ndarray, **look: object) -> None:
@@ -58,29 +56,15 @@ def batch_gradients(clouds: Mapping[int, np.ndarray], whole: np.ndarray) -> Plot
     )
 
 
-def _loss_axes(axes: Axes) -> None:
-    axes.axhline(BLIND_LOSS, color=GREY, linewidth=1, linestyle=":", label="log 10")
-    axes.set(xlabel="step", ylabel="mean loss", yscale="log")
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-
-
-def learning_curves(steps: Sequence[int], curves: Curves, description: str) -> Plot:
-    figure = new_figure(6.8, 3.4)
-    axes = figure.subplots()
-    for place, (name, losses) in enumerate(curves.items()):
-        axes.plot(steps, losses, _STYLES[place % len(_STYLES)], label=name)
-    _loss_axes(axes)
-    figure.legend(loc="outside right upper")
-    return Plot(figure, description)
-
-
 def explore_training(steps: Sequence[int], run: Callable[[float, int], Curves]) -> Explorer:
     """`run(rate, size)` gives the training and validation losses at those steps."""
     figure = new_figure(6.8, 3.4)
     axes = figure.subplots()
-    names = ("training", "validation")
-    lines = {n: axes.plot([], [], s, label=n)[0] for n, s in zip(names, _STYLES, strict=False)}
-    _loss_axes(axes)
+    styles = {"training": "-", "validation": "--"}
+    lines = {name: axes.plot([], [], style, label=name)[0] for name, style in styles.items()}
+    axes.axhline(BLIND_LOSS, color=GREY, linewidth=1, linestyle=":", label="log 10")
+    axes.set(xlabel="step", ylabel="mean loss", yscale="log")
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axes.set(xlim=(0, steps[-1]), ylim=(0.01, 100))
     figure.legend(loc="outside right upper")
 
@@ -113,3 +97,15 @@ def penalties(strengths: Sequence[float], curves: Curves) -> Plot:
         "Validation loss against the penalty. With many good labels, little or none is best. "
         "With few and unreliable ones, the loss is least at a moderate penalty.",
     )
+
+
+def draw_curves(steps: Sequence[int], curves: Curves) -> Plot:
+    """Side by side, each on a scale of its own."""
+    figure = new_figure(2.0 * len(curves), 2.6)
+    panels = figure.subplots(1, len(curves), squeeze=False)[0]
+    for axes, (name, losses) in zip(panels, curves.items(), strict=True):
+        axes.plot(steps, losses, marker=".")
+        axes.axhline(BLIND_LOSS, color=GREY, linewidth=1, linestyle=":")
+        axes.set(title=name, xlabel="step")
+    panels[0].set_ylabel("mean loss")
+    return Plot(figure, f"The learning curves {', '.join(curves)}, with a dotted line at log 10.")
