@@ -41,7 +41,7 @@ def masters():
 
 @dataclass
 class Bench:
-    """Runs an answer alone: no other answer of its notebook is defined."""
+    """Runs an answer alone, but for the earlier answers that only a grader could lend it."""
 
     exercise: object
     model: str
@@ -52,6 +52,9 @@ class Bench:
     def namespace(self, source):
         namespace = dict(self.given)
         with warnings.catch_warnings(action="ignore"):
+            for name in getattr(self.exercise, "lends", ()):
+                if not DECLARED.exercises[name].stand_in:
+                    exec(masters()[name][0], namespace)
             exec(source, namespace)
         return namespace
 

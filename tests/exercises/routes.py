@@ -81,6 +81,17 @@ ROUTES = {
         "(p_0 - 1) diff(z_0/T, T) + p_1 diff(z_1/T, T) + p_2 diff(z_2/T, T) "
         "= ((1 - p_0) z_0 - p_1 z_1 - p_2 z_2)/T^2",
     ],
+    "backprop_steps": [
+        "(sigma(2h) - 1) diff(2h, w) = 2 (sigma(2h) - 1) (1 - h^2) x",
+        "-diff(sigma(2h), w)/sigma(2h) = -2 sigma(2h) (1 - sigma(2h)) diff(h, w)/sigma(2h) "
+        "= -2 (1 - sigma(2h)) (1 - h^2) x",
+        "diff(1 + e^(-2h), w)/(1 + e^(-2h)) = -2 e^(-2h) x sech(w x)^2/(1 + e^(-2h)) "
+        "= -2 sigma(-2h) x (1 - h^2)",
+        "diff(-log(sigma(2h)), h) diff(h, w) = -2x (1 - h) (1 + h) sigma(-2h)",
+        "diff(log(1 + e^(2h)), w) - 2 diff(h, w) = 2 sigma(2h) x (1 - h^2) - 2x (1 - h^2) "
+        "= 2x (sigma(2h) - 1) (1 - h^2)",
+        "-2 sigma(-2 tanh(w x)) x/cosh(w x)^2 = 2x (h^2 - 1) sigma(-2h)",
+    ],
 }
 
 # Honest routes whose working may be mere algebra, or may already have the result's form.
@@ -159,6 +170,15 @@ CLOSE_ROUTES = {
         "z_0/T^2 + diff(S, T)/S = (z_0 - sum(p_k z_k, k, 0, 2))/T^2",
         "-(p_0 (sum(p_k z_k, k, 0, 2) - z_0)/T^2)/p_0 = (z_0 - sum(p_k z_k, k, 0, 2))/T^2",
     ],
+    "backprop_steps": [
+        "2 (sigma(2h) - 1) diff(h, w) = 2 (sigma(2h) - 1) (1 - h^2) x",
+        "2 (sigma(2h) - 1) (1 - h^2) diff(w x, w) = 2 (sigma(2h) - 1) (1 - h^2) x",
+        "2 (sigma(2h) - 1) (1 - tanh(w x)^2) x = 2 (sigma(2h) - 1) (1 - h^2) x",
+        "diff(-log(sigma(2h)), h) (1 - h^2) x = -2 sigma(-2h) (1 - h^2) x",
+        "-1/sigma(2h) * sigma(2h) (1 - sigma(2h)) * 2 (1 - h^2) x = -2 (1 - sigma(2h)) (1 - h^2) x",
+        "-sigma(2h) sigma(-2h) * 2x (1 - h^2)/sigma(2h) = -2x sigma(-2h) (1 - h^2)",
+        "-2 e^(-2h) (1 - h^2) x/(1 + e^(-2h)) = -2 sigma(-2h) (1 - h^2) x",
+    ],
 }
 
 # The start or the result, respelled or rearranged.
@@ -174,4 +194,5 @@ RESPELLINGS = {
     "jacobian_steps": ["diff(p_1, z_1) + diff(p_0, z_1)", "p_1 p_2/(2T) + p_2 p_1/(2T)"],
     "cutoff_steps": ["log(a) - log(b)", "log(a^2) - log(a b)", "log(t) - log(1 - t)"],
     "temperature_steps": ["-diff(log(p_0), T)", "diff(log(1/p_0), T)"],
+    "backprop_steps": ["-diff(log(sigma(h + h)), w)", "-2x sigma(-2h) (1 - h^2)"],
 }
