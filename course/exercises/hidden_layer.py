@@ -1,5 +1,7 @@
 """Exercises on lesson 10: the gradient of a hidden layer."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
@@ -15,54 +17,59 @@ from autograde.declare import (
 )
 from autograde.exercises.common import MANY_STEPS, Array, labels, one_hot, scores, shares
 
+
+def _start(g: Any) -> str:
+    return f"diff(-{g.y:g} log(p) - {1 - g.y:g} log(1 - p), w)"
+
+
+FUNCTIONS = ("sigma", "exp", "log", "tanh", "sinh", "cosh", "sech", "diff")
+
 backprop_steps = DerivationExercise(
     id="backprop_steps",
     lesson=10,
     givens=Givens(
-        master={"b": 2},
-        draw=lambda rng: {"b": rng.integers(11, 100) / 10},
-        show=lambda g: (
-            f"Your last weight is $b = {g.b:g}$, so your start is typed as "
-            f"`diff(-log(sigma({g.b:g}h)), w)`."
-        ),
+        master={"y": 0.9},
+        draw=lambda rng: {"y": rng.integers(5, 96) / 100},
+        show=lambda g: f"Your label is $y = {g.y:g}$, so your start is typed as `{_start(g)}`.",
     ),
-    start=lambda g: f"diff(-log(sigma({g.b:g}h)), w)",
-    ranges={"w": (-1.2, 1.2), "x": (-1.2, 1.2)},
-    names=["h := tanh(w x)"],
+    start=_start,
+    ranges={"w": (-1.2, 1.2), "x": (-1.2, 1.2), "b": (0.5, 3)},
+    names=["h := tanh(w x)", "p := sigma(b h)"],
     stages=[
         Form(
             "written with at least one link of the chain rule applied",
-            ("h", "w", "x", "sigma", "exp", "log", "tanh", "sinh", "cosh", "sech", "diff"),
+            ("p", "b", "h", "w", "x", *FUNCTIONS),
         )
     ],
-    form=Form("written with h, x and at most one sigma", ("h", "x", "sigma"), {"sigma": 1}),
-    working=[lambda g: f"(sigma({g.b:g}h) - 1) diff({g.b:g}h, w)"],
-    result=lambda g: f"{g.b:g} (sigma({g.b:g}h) - 1) (1 - h^2) x",
+    form=Form("written with p once, and b, h and x", ("p", "b", "h", "x"), {"p": 1}),
+    working=[lambda g: f"({1 - g.y:g} / (1 - p) - {g.y:g} / p) diff(p, w)"],
+    result=lambda g: f"(p - {g.y:g}) b (1 - h^2) x",
     mistakes=[
         Mistake(
             "last-weight-missing",
-            lambda g: f"(sigma({g.b:g}h) - 1) (1 - h^2) x",
+            lambda g: f"(p - {g.y:g}) (1 - h^2) x",
             "The error reaches the hidden unit through the last weight, which is a factor too.",
         ),
         Mistake(
             "bend-missing",
-            lambda g: f"{g.b:g} (sigma({g.b:g}h) - 1) x",
+            lambda g: f"(p - {g.y:g}) b x",
             "That would be right if h were wx. The slope of tanh is one more link of the chain.",
         ),
         Mistake(
             "input-missing",
-            lambda g: f"{g.b:g} (sigma({g.b:g}h) - 1) (1 - h^2)",
+            lambda g: f"(p - {g.y:g}) b (1 - h^2)",
             "That is the slope by the unit's score, wx. One link is left, from there to w.",
         ),
         Mistake(
             "sigmoids-slope",
-            lambda g: f"{g.b:g} (sigma({g.b:g}h) - 1) h (1 - h) x",
+            lambda g: f"(p - {g.y:g}) b h (1 - h) x",
             "h(1 − h) is the slope of a sigmoid unit. This unit is a tanh.",
         ),
         Mistake(
-            "label-missing",
-            lambda g: f"{g.b:g} sigma({g.b:g}h) (1 - h^2) x",
-            "The score's error is the prediction minus the label, and here the label is 1.",
+            "output-slope-twice",
+            lambda g: f"(p - {g.y:g}) p (1 - p) b (1 - h^2) x",
+            "The slope of the last sigmoid is counted twice. It has already cancelled against the "
+            "logarithms, to leave prediction minus label.",
         ),
     ],
 )

@@ -441,7 +441,7 @@ train_classifier = FunctionExercise(
         Group("one batch that holds every row", 1, _one_batch),
         Group("rows that are all alike, so that only the steps count", 1, _rows_alike),
         Group("tiny rates, which show any row's absence", 1, _tiny_rates, tolerance=(0, 1e-11)),
-        Group("rows that are sorted by label", 1, _sorted_rows, tolerance=(0, 0.6)),
+        Group("rows that are sorted by label", 1, _sorted_rows, tolerance=(0, 0.45)),
     ],
     tolerance=MANY_STEPS,
     lends=("loss_and_gradient", "one_epoch"),

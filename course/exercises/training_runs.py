@@ -29,7 +29,7 @@ def _slope(A: Array, y: Array, beta: Array, l2: float) -> Array:
 
 
 # The rate falls to zero, and that makes the result all but independent of the order of the rows.
-RATES, SIZE, PENALTIES = np.linspace(0.25, 0, 400), 50, (0.001, 0.03, 0.3)
+RATES, SIZE, PENALTIES = np.linspace(0.25, 0, 400), 50, (0, 0.03, 0.3)
 TRAINING, HELD_OUT = 100, 80  # rows
 CLEAR_LEAD = 0.03  # of one loss over another, which no order of the rows can overturn
 
@@ -38,7 +38,7 @@ CLEAR_LEAD = 0.03  # of one loss over another, which no order of the rows can ov
 def _trained(l2: float) -> Array:
     A, y = _digits()
     y = y[:TRAINING].copy()
-    y[::4] = _digits()[1][1000:1025]
+    y[::3] = _digits()[1][1000:1034]
     rng, beta = np.random.default_rng(0), np.zeros((10, 65))
     for rate in RATES:
         for rows in rng.permutation(TRAINING).reshape(-1, SIZE):
@@ -76,7 +76,7 @@ digits_losses = NumberExercise(
     id="digits_losses",
     lesson=10,
     givens=Givens(
-        master={"valid": 500, "test": 100},
+        master={"valid": 850, "test": 100},
         draw=_held_out,
         show=lambda g: (
             f"Of `X` and `y`, your validation rows are `[{g.valid}:{g.valid + HELD_OUT}]`, and "
@@ -253,7 +253,7 @@ blank_weight = NumberExercise(
     id="blank_weight",
     lesson=10,
     givens=Givens(
-        master={"start": 5.0, "n": 200, "size": 32, "epochs": 10, "rate": 0.5, "l2": 0.02},
+        master={"start": 8.5, "n": 200, "size": 32, "epochs": 10, "rate": 0.4, "l2": 0.02},
         draw=_a_run,
         show=lambda g: (
             f"The weight starts at ${g.start}$. There are ${g.n}$ images, in batches of "

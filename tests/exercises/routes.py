@@ -82,15 +82,14 @@ ROUTES = {
         "= ((1 - p_0) z_0 - p_1 z_1 - p_2 z_2)/T^2",
     ],
     "backprop_steps": [
-        "(sigma(2h) - 1) diff(2h, w) = 2 (sigma(2h) - 1) (1 - h^2) x",
-        "-diff(sigma(2h), w)/sigma(2h) = -2 sigma(2h) (1 - sigma(2h)) diff(h, w)/sigma(2h) "
-        "= -2 (1 - sigma(2h)) (1 - h^2) x",
-        "diff(1 + e^(-2h), w)/(1 + e^(-2h)) = -2 e^(-2h) x sech(w x)^2/(1 + e^(-2h)) "
-        "= -2 sigma(-2h) x (1 - h^2)",
-        "diff(-log(sigma(2h)), h) diff(h, w) = -2x (1 - h) (1 + h) sigma(-2h)",
-        "diff(log(1 + e^(2h)), w) - 2 diff(h, w) = 2 sigma(2h) x (1 - h^2) - 2x (1 - h^2) "
-        "= 2x (sigma(2h) - 1) (1 - h^2)",
-        "-2 sigma(-2 tanh(w x)) x/cosh(w x)^2 = 2x (h^2 - 1) sigma(-2h)",
+        "(0.1/(1 - p) - 0.9/p) diff(p, w) = (p - 0.9) b (1 - h^2) x",
+        "-0.9 diff(p, w)/p + 0.1 diff(p, w)/(1 - p) = (0.1p - 0.9 (1 - p)) diff(b h, w) "
+        "= (p - 0.9) b diff(h, w) = (p - 0.9) b (1 - h^2) x",
+        "diff(log(1 + e^(b h)), w) - 0.9 b diff(h, w) "
+        "= (e^(b h)/(1 + e^(b h)) - 0.9) b x sech(w x)^2 = b x (p - 0.9) (1 - h^2)",
+        "diff(-0.9 log(p) - 0.1 log(1 - p), p) diff(p, h) diff(h, w) "
+        "= (p - 0.9)/(p (1 - p)) * b p (1 - p) diff(h, w) = -b x (0.9 - p) (1 - h) (1 + h)",
+        "(0.1 sigma(b h) - 0.9 sigma(-b h)) b x/cosh(w x)^2 = (10p - 9) b x (1 - h^2)/10",
     ],
 }
 
@@ -171,13 +170,13 @@ CLOSE_ROUTES = {
         "-(p_0 (sum(p_k z_k, k, 0, 2) - z_0)/T^2)/p_0 = (z_0 - sum(p_k z_k, k, 0, 2))/T^2",
     ],
     "backprop_steps": [
-        "2 (sigma(2h) - 1) diff(h, w) = 2 (sigma(2h) - 1) (1 - h^2) x",
-        "2 (sigma(2h) - 1) (1 - h^2) diff(w x, w) = 2 (sigma(2h) - 1) (1 - h^2) x",
-        "2 (sigma(2h) - 1) (1 - tanh(w x)^2) x = 2 (sigma(2h) - 1) (1 - h^2) x",
-        "diff(-log(sigma(2h)), h) (1 - h^2) x = -2 sigma(-2h) (1 - h^2) x",
-        "-1/sigma(2h) * sigma(2h) (1 - sigma(2h)) * 2 (1 - h^2) x = -2 (1 - sigma(2h)) (1 - h^2) x",
-        "-sigma(2h) sigma(-2h) * 2x (1 - h^2)/sigma(2h) = -2x sigma(-2h) (1 - h^2)",
-        "-2 e^(-2h) (1 - h^2) x/(1 + e^(-2h)) = -2 sigma(-2h) (1 - h^2) x",
+        "(p - 0.9) diff(b h, w) = (p - 0.9) b (1 - h^2) x",
+        "(p - 0.9) b diff(h, w) = (p - 0.9) b (1 - h^2) x",
+        "(p - 0.9) b diff(tanh(w x), w) = (p - 0.9) b (1 - h^2) x",
+        "(-0.9/p + 0.1/(1 - p)) p (1 - p) b (1 - h^2) x = (p - 0.9) b (1 - h^2) x",
+        "-0.9 (1 - p) b (1 - h^2) x + 0.1 p b (1 - h^2) x = (p - 0.9) b (1 - h^2) x",
+        "-0.9/p * p (1 - p) b (1 - h^2) x + 0.1/(1 - p) * p (1 - p) b (1 - h^2) x "
+        "= (p - 0.9) b (1 - h^2) x",
     ],
 }
 
@@ -194,5 +193,5 @@ RESPELLINGS = {
     "jacobian_steps": ["diff(p_1, z_1) + diff(p_0, z_1)", "p_1 p_2/(2T) + p_2 p_1/(2T)"],
     "cutoff_steps": ["log(a) - log(b)", "log(a^2) - log(a b)", "log(t) - log(1 - t)"],
     "temperature_steps": ["-diff(log(p_0), T)", "diff(log(1/p_0), T)"],
-    "backprop_steps": ["-diff(log(sigma(h + h)), w)", "-2x sigma(-2h) (1 - h^2)"],
+    "backprop_steps": ["-diff(0.1 log(1 - p) + 0.9 log(p), w)", "x b (0.9 - p) (h^2 - 1)"],
 }

@@ -8,7 +8,7 @@ import pytest
 from autograde.simulate.notebooks import filled_in, find, simulated_notebook, strip_metadata
 from tests.classroom import Classroom, graded_cell, run
 
-ASSIGNMENTS = ["ps1", "ps2", "ps3", "ps4", "ps5"]
+ASSIGNMENTS = ["ps1", "ps2", "ps3", "ps4", "ps5", "ps6"]
 RIGHT, BLANK = "student-001", "student-002"
 NOISY = "def sigmoid(z):\n    np.log(0 * z)\n    return 1 / (1 + np.exp(-z))"
 

@@ -9,6 +9,7 @@ from collections import Counter
 import nbformat
 import numpy as np
 import pytest
+from scipy.special import log_softmax, softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
@@ -83,11 +84,61 @@ def _digits_result():
     return solve
 
 
+def _digits_losses():
+    """With every row in each batch, which no shuffle can affect, and as far in all."""
+    X, y = load_digits()
+    A, labels = np.c_[np.ones(len(X)), X], y[:100].copy()
+    labels[::3] = y[1000:1034]
+    tables = []
+    for l2 in (0, 0.03, 0.3):
+        beta = np.zeros((65, 10))
+        for rate in np.linspace(0.25, 0, 400).repeat(2):
+            errors = softmax(A[:100] @ beta, axis=1) - np.eye(10)[labels]
+            beta = beta - rate * (A[:100].T @ errors / 100 + l2 * np.r_[0 * beta[:1], beta[1:]])
+        tables.append(-log_softmax(A @ beta, axis=1)[np.arange(len(y)), y])
+
+    def solve(text):
+        a, b, c, d = map(int, numbers(text))
+        return min((losses[a:b].mean(), losses[c:d].mean()) for losses in tables)
+
+    return solve
+
+
+def _blank_weight(text):
+    weight, n, size, epochs, rate, l2 = numbers(text)
+    for _ in [*range(0, int(n), int(size))] * int(epochs):
+        weight -= rate * l2 * weight
+    return weight
+
+
+def _curve_bugs(text):
+    """By the signs that the hints name, each of which exactly one bug may show."""
+
+    def bug(losses):
+        starts_well, changes = losses[0] == 2.3, np.diff(losses)
+        signs = [
+            losses[0] > 3,
+            starts_well and (changes > 0).all(),
+            starts_well and max(losses) > 10 and losses[-1] < 2.3,
+            starts_well and (changes <= 0).all() and 2.2 < losses[-1] < 2.25,
+            starts_well and (changes > 0).any() and np.ptp(losses) < 0.15,
+            starts_well and losses[1] < 2.1 and 1.5 < losses[-1] < 2 and np.ptp(losses[4:]) < 0.1,
+        ]
+        (found,) = np.flatnonzero(signs)
+        return found + 1
+
+    return [bug(numbers(line)) for line in re.findall(r'"[A-D]": (.*)', text)]
+
+
 def solver(name):
     """Works from the text that the student reads, and from nothing in the declaration."""
     if name == "digits_result":
         return _digits_result()
+    if name == "digits_losses":
+        return _digits_losses()
     return {
+        "blank_weight": _blank_weight,
+        "curve_bugs": _curve_bugs,
         "odds_ratio": lambda t: math.exp(numbers(t)[1] * numbers(t)[2] / 1000),
         "mass_at_90": lambda t: (math.log(9) - numbers(t)[0]) / numbers(t)[1],
         "boosted": _boosted,
@@ -129,7 +180,14 @@ def _opposite_routes(start):
     yield f"1 / (e^(-{u}) / e^({u}) + 1)", f"1 - sigma(-2 * {u})"
 
 
-@pytest.mark.parametrize("routes", [_softplus_routes, _tanh_routes, _opposite_routes])
+def _backprop_routes(start):
+    y, rest = re.findall(r"([\d.]+) log", start)
+    yield f"({rest} / (1 - p) - {y} / p) p (1 - p) b (1 - h^2) x", f"-b x ({y} - p) (1 - h^2)"
+
+
+@pytest.mark.parametrize(
+    "routes", [_softplus_routes, _tanh_routes, _backprop_routes, _opposite_routes]
+)
 def test_a_derivation_from_ones_own_start_passes_and_anothers_does_not(released, routes):
     name = routes.__name__[1:].replace("routes", "steps")
     variants = list(released[name].variants)

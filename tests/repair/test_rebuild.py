@@ -101,7 +101,7 @@ def test_rebuilding_changes_nothing_that_it_is_given(notebook, template):
     assert repr(first.repaired) == repr(second.repaired)
 
 
-@pytest.mark.parametrize("assignment", ["ps1", "ps2", "ps3", "ps4", "ps5"])
+@pytest.mark.parametrize("assignment", ["ps1", "ps2", "ps3", "ps4", "ps5", "ps6"])
 def test_an_undamaged_notebook_has_no_notes_and_needs_no_second_run(room, assignment):
     (template,) = load_assignment(room.course, assignment).templates
     for number in range(1, 6):
