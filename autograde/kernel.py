@@ -16,7 +16,8 @@ from autograde.course.stock import CONFIG_FILE, VARIANTS_FOLDER
 from autograde.course.variants import course_check, master_check
 from autograde.grading.givens import with_own_numbers
 from coursekit.checks.frozen import Check
-from coursekit.checks.notebook import Score, interruptible, message, run
+from coursekit.checks.message import message
+from coursekit.checks.notebook import Score, interruptible, run
 from coursekit.checks.probe import probe
 from coursekit.errors import Brief
 

@@ -25,6 +25,7 @@ def test_a_package_does_not_import_upwards_or_sideways(folder, forbidden):
     [
         ("mlcore", {"sympy", "matplotlib", "scipy"}),
         ("autograde.lms.export", {"sympy", "IPython"}),
+        ("autograde.grading.batch", {"sympy", "IPython"}),
         ("autograde.kernel", {"nbgrader", "nbformat"}),
         ("autograde.sandbox.zygote", {"mlcore", "autograde.declare", "autograde.course.secret"}),
     ],

@@ -3,25 +3,27 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from nbformat import NotebookNode
 from nbgrader import utils
 from traitlets import TraitError
 
+from autograde import __version__
 from autograde.course.cells import checked_exercise, read_notebook
 from autograde.course.declarations import declarations
 from autograde.course.directory import Course
+from autograde.course.secret import FILE as SECRET
 from autograde.course.secret import read_secret
 from autograde.course.variants import course_check
 from autograde.errors import UserError
-from autograde.files import short_digest
+from autograde.files import content_digest, short_digest
 from autograde.gradebook.cells import StoredCell, stored_cells
+from autograde.grading.settings import ignored_stderr
 from autograde.repair.code import inspect_code
 from autograde.repair.template import Slot, Template
 from autograde.sandbox.limits import Limits
 from coursekit.checks.frozen import Check
-from coursekit.checks.login import MASTER_VARIANT
 from coursekit.checks.records import encode
-from coursekit.checks.varied_check import VariedCheck
 
 NBGRADER_CELL_SECONDS = 30
 
@@ -31,7 +33,6 @@ class Assignment:
     name: str
     templates: tuple[Template, ...]
     files: dict[Path, Path]  # the instructor's supporting files, which replace the student's
-    digest: str  # of its tests, hidden cases included
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
@@ -44,18 +45,27 @@ def load_assignment(course: Course, name: str) -> Assignment:
 def assemble(course: Course, name: str, stored: dict[str, dict[str, StoredCell]]) -> Assignment:
     """From the course's files, and the gradebook's copy of each notebook's cells."""
     templates = tuple(_template(course, name, p, stored[p.stem]) for p in course.released(name))
-    parts = [(s.source, s.released.metadata, _cases(s.check)) for t in templates for s in t.slots]
-    return Assignment(name, templates, overwriting_files(course, name), short_digest(parts))
+    return Assignment(name, templates, overwriting_files(course, name))
+
+
+def run_digest(course: Course, name: str) -> str:
+    """Of all that could change a score, besides the edition. It freezes no check: that is slow."""
+    with course.reading() as db:
+        stored = stored_cells(db, name)
+    tests = [
+        [(id, c.source) for id, c in sorted(stored[p.stem].items())] for p in course.released(name)
+    ]
+    files = [*course.released(name), *course.root.glob(SECRET)]
+    settings = [repr(sorted(course.config.Limits.items())), repr(_nbgrader_timeout(course))]
+    settings.append(ignored_stderr(course.config))
+    # NumPy draws the hidden cases, and does not promise the same ones in its next version.
+    versions = [__version__, np.__version__]
+    return short_digest([tests, list(map(content_digest, files)), settings, versions])
 
 
 def graded_check(course: Course, name: str) -> Check:
     secret = read_secret(course.root)
     return course_check(declarations(course.root), name, course.variants_folder, secret)
-
-
-def _cases(check: Check | None) -> object:
-    """The master's variant stands for all: what the others are drawn as is part of the edition."""
-    return encode(check.variants[MASTER_VARIANT] if isinstance(check, VariedCheck) else check)
 
 
 def students_own(course: Course, name: str) -> list[str]:
@@ -76,10 +86,14 @@ def limits_of(course: Course, assignment: Assignment) -> Limits:
     is_ours = any(slot.check for template in assignment.templates for slot in template.slots)
     if not is_ours and "cell_seconds" not in course.config.Limits:
         # An instructor's own assignment gets the time that nbgrader would have given it.
-        settings = {**course.config.ExecutePreprocessor, **course.config.Execute}
-        seconds = settings.get("timeout", NBGRADER_CELL_SECONDS)
+        seconds = _nbgrader_timeout(course)
         limits.cell_seconds = seconds if seconds and seconds > 0 else limits.notebook_seconds
     return limits
+
+
+def _nbgrader_timeout(course: Course) -> float | None:
+    settings = {**course.config.ExecutePreprocessor, **course.config.Execute}
+    return settings.get("timeout", NBGRADER_CELL_SECONDS)
 
 
 def _template(

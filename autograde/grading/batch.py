@@ -8,17 +8,16 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 
-from autograde import __version__
 from autograde.course.directory import Course
 from autograde.course.edition import edition
 from autograde.course.release import release_if_stale
 from autograde.errors import Ungradable, UserError
-from autograde.files import digest_of, short_digest
+from autograde.files import digest_of
 from autograde.gradebook.connection import DatabaseError
 from autograde.gradebook.results import Result
 from autograde.gradebook.status import Status
 from autograde.gradebook.store import Store
-from autograde.grading.assignment import Assignment, limits_of, load_assignment
+from autograde.grading.assignment import Assignment, limits_of, load_assignment, run_digest
 from autograde.grading.examine import Examined, examine, examine_master
 from autograde.grading.recorder import Recorder
 from autograde.grading.scoring import Scored
@@ -62,28 +61,35 @@ def grade(
     batch = Batch(released_again=release_if_stale(course, name))
     apply_extensions(course, name)
     batch.ignored_settings = not_honoured(course.config)
-    assignment = load_assignment(course, name)
-    limits = limits_of(course, assignment)
-    ignored = ignored_stderr(course.config)
-    run_digest = short_digest([assignment.digest, limits.as_dict(), ignored, __version__])
-    gc.freeze()  # or each collection would go through all of SymPy, nbgrader and the checks again
+    inputs = edition(course, name), run_digest(course, name)
     with course.gradebook() as gradebook:
-        recorder = Recorder(course, Store(gradebook, name), edition(course, name), run_digest)
+        recorder = Recorder(course, Store(gradebook, name), *inputs)
         digests = {s: digest_of(course.folder("submitted", name, s)) for s in students}
         due = {s: d for s, d in digests.items() if force or not recorder.is_current(s, d)}
         batch.unchanged = len(students) - len(due)
         if due:
+            assignment = load_assignment(course, name)
             batch.sandbox = choose_way(course.private_paths(name)) if sandbox else None
-            runner = Runner(launcher, limits, batch.sandbox)
-            with closing(Workers(runner, course.root, ignored)) as workers:
+            runner = Runner(launcher, limits_of(course, assignment), batch.sandbox)
+            workers = Workers(runner, course.root, ignored_stderr(course.config))
+            with closing(workers), _uncollected():
                 batch.suspect_tests = failed_by_model_answers(course, assignment, workers)
                 grader = _Grader(assignment, workers, recorder, due, batch, announce)
                 for _ in grader.run(jobs or _default_jobs()):
                     progress(len(batch.results), len(due))
         recorder.finish()
     apply_extensions(course, name)  # nbgrader now has rows to keep them in
-    gc.unfreeze()
     return batch
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Or each garbage collection would go through all of SymPy, nbgrader and the checks again."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from autograde.repair.code import inspect_code
 from autograde.sandbox.access import PRIVATE_PACKAGES
 from autograde.sandbox.session import Response, Stopped
 from coursekit.checks.frozen import Check
-from coursekit.checks.notebook import message
+from coursekit.checks.message import message
 from coursekit.checks.records import Reply
 from coursekit.checks.verdict import Verdict, obstructed
 

@@ -51,6 +51,7 @@ class Launcher:
         self.scratch = Path(self._home.name).resolve()
         self._lock = threading.Lock()
         self._zygote = None
+        self._is_used = False
         if hasattr(os, "fork") and sys.platform == "linux":  # macOS's libraries cannot survive one
             self._control, theirs = socket.socketpair()
             with theirs:
@@ -67,6 +68,8 @@ class Launcher:
         """The zygote kills its workers as it goes."""
         if self._zygote:
             self._control.shutdown(socket.SHUT_RDWR)
+            if not self._is_used:
+                self._zygote.kill()  # it may still be loading its libraries
             self._zygote.wait()
 
     def worker(self, code: str) -> contextlib.AbstractContextManager[Worker]:
@@ -104,6 +107,7 @@ class Launcher:
 
     def _ask(self, order: dict[str, Any], *descriptors: int) -> int:
         with self._lock:
+            self._is_used = True
             try:
                 socket.send_fds(self._control, [json.dumps(order).encode()], descriptors)
                 return int(self._control.recv(64))

@@ -21,6 +21,7 @@ from coursekit.checks.records import Request
 def main() -> None:
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    gc.set_threshold(20_000)  # a worker's life is short, and so it seldom has to collect
     shell = Shell.start()
     _warm_up(shell)
     workers: set[int] = set()

@@ -10,7 +10,8 @@ import pytest
 
 from coursekit.checks.edits import rules
 from coursekit.checks.edits.wording import KINDS
-from coursekit.checks.notebook import message, run
+from coursekit.checks.message import message
+from coursekit.checks.notebook import run
 from coursekit.checks.probe import probe
 from coursekit.checks.records import Lead, Slip, decode, encode
 from tests.classroom import DECLARED

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from autograde.simulate.notebooks import filled_in, find, new_cell
-from coursekit.checks.notebook import message
+from coursekit.checks.message import message
 from coursekit.checks.verdict import Verdict
 from tests.classroom import DECLARED, PROGRAMS, PS1_AUTOMATIC, lost
 from tests.damage import STUB, WRONG_LOGIT, place_of

@@ -1,8 +1,6 @@
 """`check` and `summary`, as a student meets them."""
 
-import html
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +16,7 @@ from coursekit.checks.derivation_probe import read_answer
 from coursekit.checks.edits.search import with_lead
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.login import STUDENT
+from coursekit.checks.message import message
 from coursekit.checks.probe import probe
 from coursekit.checks.varied_check import NO_LOGIN, VariedCheck, givens_shown
 from coursekit.checks.verdict import Verdict
@@ -136,25 +135,6 @@ def run(
 
 def show(verdict: Verdict, name: str, points: float | None) -> None:
     display(message(verdict, name, points), raw=True)
-
-
-def message(verdict: Verdict, name: str, points: float | None) -> dict[str, str]:
-    """A verdict as a notebook output's data."""
-    is_judged = verdict.attempted and verdict != NO_LOGIN
-    colour = "#009E73" if verdict.passed else "#D55E00" if is_judged else "#888888"
-    parts = [f"<b>{html.escape(verdict.headline(name, points))}</b>"]
-    if verdict.problem:
-        parts.append(
-            f'<pre style="margin: 0.5em 0; word-break: normal">{html.escape(verdict.problem)}</pre>'
-        )
-    if verdict.hint:
-        hint = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(verdict.hint))
-        parts.append(f"<div style='white-space: pre-line'><b>Hint:</b> {hint}</div>")
-    style = f"border-left: 4px solid {colour}; padding: 0.3em 0.8em"
-    return {
-        "text/plain": verdict.text(name, points),
-        "text/html": f'<div style="{style}">{"".join(parts)}</div>',
-    }
 
 
 def _load() -> dict[str, tuple[frozen.Check, float]]:
