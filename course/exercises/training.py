@@ -350,32 +350,32 @@ one_epoch = FunctionExercise(
 # orders come within the tolerance, and the sorted order does not.
 
 
-def _training(rng: Generator, X: Array, y: Array, C: int, size: int, rates: list) -> Inputs:
-    return X, y, C, size, np.array(rates), 0.1, rng.integers(1000)
+def _training(rng: Generator, data: Inputs, C: int, size: int, rates: list) -> Inputs:
+    return *data, C, size, np.array(rates), 0.1, rng.integers(1000)
 
 
 def _one_batch(rng: Generator) -> list[Inputs]:
     return [
-        _training(rng, *_problem(rng, 4, 1, 3)[:2], 3, 4, [0.6, 0.3]),
-        _training(rng, *_problem(rng, 7, 2, 3)[:2], 4, 10, [1.0, 0.5, 0.2]),
+        _training(rng, _problem(rng, 4, 1, 3)[:2], 3, 4, [0.6, 0.3]),
+        _training(rng, _problem(rng, 7, 2, 3)[:2], 4, 10, [1.0, 0.5, 0.2]),
     ]
 
 
 def _rows_alike(rng: Generator) -> list[Inputs]:
     return [
-        _training(rng, np.tile(scores(rng, 2, 2), (n, 1)), np.ones(n, int), 3, size, [0.4, 0.2])
+        _training(rng, (np.tile(scores(rng, 2, 2), (n, 1)), np.ones(n, int)), 3, size, [0.4, 0.2])
         for n, size in [(5, 2), (6, 3)]
     ]
 
 
 def _tiny_rates(rng: Generator) -> list[Inputs]:
     """The parameters hardly move, so the steps add up to the same in any order."""
-    return [_training(rng, *_problem(rng, 12, 2, 3)[:2], 3, 3, [2e-7, 1e-7])]
+    return [_training(rng, _problem(rng, 12, 2, 3)[:2], 3, 3, [2e-7, 1e-7])]
 
 
 def _sorted_rows(rng: Generator) -> list[Inputs]:
     y = np.repeat([0, 1], [1200, 200])
-    return [_training(rng, rng.integers(2, size=(len(y), 1)) / 10, y, 2, 200, [2.0])]
+    return [_training(rng, (rng.integers(2, size=(len(y), 1)) / 10, y), 2, 200, [2.0])]
 
 
 def _reference_training(

@@ -27,7 +27,7 @@ def course_map() -> Plot:
         axes.text(*where, label, ha="center", color=GREY)
     curved = {"arrowstyle": "->", "color": ORANGE, "connectionstyle": "arc3,rad=0.22"}
     axes.annotate("", (1, 0.35), (6.45, 0.75), arrowprops=curved)
-    axes.text(3.7, 1.47, "fitting: 7, 8", ha="center", color=GREY)
+    axes.text(3.7, 1.47, "fitting and training: 7, 8, 10, 11", ha="center", color=GREY)
     axes.set(xlim=(-0.5, 7.3), ylim=(-1, 1.7))
     axes.set_axis_off()
     return Plot(figure, "Inputs give scores, then probabilities, and then a loss or a decision.")
