@@ -374,8 +374,12 @@ def _tiny_rates(rng: Generator) -> list[Inputs]:
 
 
 def _sorted_rows(rng: Generator) -> list[Inputs]:
-    y = np.repeat([0, 1], [1200, 200])
-    return [_training(rng, (rng.integers(2, size=(len(y), 1)) / 10, y), 2, 200, [2.0])]
+    """In the second, batches of one class go wrong in either order."""
+    cases = []
+    for counts, size in [([1200, 200], 200), ([400, 400], 400)]:
+        y = np.repeat([0, 1], counts)
+        cases.append(_training(rng, (rng.integers(2, size=(len(y), 1)) / 10, y), 2, size, [2.0]))
+    return cases
 
 
 def _reference_training(

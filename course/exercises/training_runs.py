@@ -29,7 +29,7 @@ def _slope(A: Array, y: Array, beta: Array, l2: float) -> Array:
 
 
 # The rate falls to zero, and that makes the result all but independent of the order of the rows.
-RATES, SIZE, PENALTIES = np.linspace(0.25, 0, 400), 50, (0, 0.03, 0.3)
+RATES, SIZE, PENALTIES = np.linspace(0.25, 0, 400), 50, (0.001, 0.02, 0.3)
 TRAINING, HELD_OUT = 100, 80  # rows
 CLEAR_LEAD = 0.03  # of one loss over another, which no order of the rows can overturn
 

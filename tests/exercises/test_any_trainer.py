@@ -34,7 +34,7 @@ def test_the_digits_have_one_answer_whoever_trains(name):
     labels = y[:100].copy()
     labels[::3] = y[1000:1034]
     rates = np.linspace(0.25, 0, 400)
-    tables = [RIGHT[name](X[:100], labels, 10, 50, rates, l2, 7) for l2 in (0, 0.03, 0.3)]
+    tables = [RIGHT[name](X[:100], labels, 10, 50, rates, l2, 7) for l2 in (0.001, 0.02, 0.3)]
 
     def loss(beta, start):
         return ANSWERS["with_one_hot"](X[start : start + 80], y[start : start + 80], beta, 0)[0]

@@ -90,7 +90,7 @@ def _digits_losses():
     A, labels = np.c_[np.ones(len(X)), X], y[:100].copy()
     labels[::3] = y[1000:1034]
     tables = []
-    for l2 in (0, 0.03, 0.3):
+    for l2 in (0.001, 0.02, 0.3):
         beta = np.zeros((65, 10))
         for rate in np.linspace(0.25, 0, 400).repeat(2):
             errors = softmax(A[:100] @ beta, axis=1) - np.eye(10)[labels]
