@@ -209,6 +209,13 @@ def test_an_edit_that_never_ends_is_stopped(loop):
     assert verdict.mistake == "slip-extra-step"  # which is tried after the edits that loop
 
 
+def test_no_edit_takes_the_brackets_from_np_c():
+    body = "A = np.c_[np.ones(len(X)), X]; h = np.tanh(A @ alpha.T); H = np.c_[A[:, 0], h]; "
+    body += "w = np.exp(H @ beta.T); e = w / w.sum(1, keepdims=True) - np.eye(len(beta))[y]; "
+    body += "n = len(y); return (e @ beta[:, 1:] * (1 - h**2)).T @ A / n / n, e.T @ H / n"
+    assert "line 8 of" in judged("tanh_gradients", body).hint
+
+
 def test_edits_leave_the_notebook_as_the_check_alone_would(capsys):
     above = "calls, total, count = [], np.zeros(1), 0"
     body = "global count; count += 1; calls.append(1); total[0] += 1; np.random.rand(); "

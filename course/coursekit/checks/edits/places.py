@@ -93,6 +93,7 @@ def _groups(pattern: str, places: dict[Any, list[_Place]]) -> list[list[_Place]]
         for place in places[None if is_letter else _keys(wanted)[-1]]
         if not (pattern == "W" and place.is_factor or pattern in "EW" and place.is_index)
         and matches(wanted, place.holder[place.key], {})
+        and not (isinstance(wanted, ast.Subscript) and _builds_an_array(place.holder[place.key]))
     ]
     if len(fitting) < 2:
         return [fitting] if fitting else []
@@ -101,6 +102,12 @@ def _groups(pattern: str, places: dict[Any, list[_Place]]) -> list[list[_Place]]
         alike[place.text].append(place)
     several = [*alike.values(), *([fitting] if len(alike) > 1 and not is_letter else [])]
     return [[place] for place in fitting] + [group for group in several if len(group) > 1]
+
+
+def _builds_an_array(node: ast.Subscript) -> bool:
+    """Without its brackets `np.c_` is an endless sequence, which NumPy would read to its end."""
+    name = getattr(node.value, "attr", None) or getattr(node.value, "id", None)
+    return name in ("c_", "r_", "s_", "index_exp", "mgrid", "ogrid")
 
 
 def _choices(replacement: str, names: dict[str, list[str]]) -> list[Bindings]:
