@@ -18,7 +18,7 @@ def vanishing(product: np.ndarray, logs: np.ndarray) -> Plot:
     figure = new_figure(6.4, 3.3)
     axes = figure.subplots()
     count, alive = np.arange(1, len(logs) + 1), product > 0
-    axes.plot(count, logs / np.log(10), "--", color=BLUE, label="sum of logarithms")
+    axes.plot(count, logs / np.log(10), "--", color=BLUE, label="sum of logarithms, in base 10")
     axes.plot(count[alive], np.log10(product[alive]), color=ORANGE, linewidth=3, label="product")
     last = int(alive.sum())
     axes.plot(last, np.log10(product[last - 1]), "X", color=RED, markersize=10)

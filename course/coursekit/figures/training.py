@@ -65,7 +65,7 @@ def explore_training(steps: Sequence[int], run: Callable[[float, int], Curves]) 
     axes.axhline(BLIND_LOSS, color=GREY, linewidth=1, linestyle=":", label="log 10")
     axes.set(xlabel="step", ylabel="mean loss", yscale="log")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    axes.set(xlim=(0, steps[-1]), ylim=(0.01, 100))
+    axes.set(xlim=(0, steps[-1]), ylim=(0.01, 1000))
     figure.legend(loc="outside right upper")
 
     def update(rate: float, size: float) -> None:
@@ -105,7 +105,8 @@ def draw_curves(steps: Sequence[int], curves: Curves) -> Plot:
     panels = figure.subplots(1, len(curves), squeeze=False)[0]
     for axes, (name, losses) in zip(panels, curves.items(), strict=True):
         axes.plot(steps, losses, marker=".")
-        axes.axhline(BLIND_LOSS, color=GREY, linewidth=1, linestyle=":")
+        # Rounded as the losses are, or a right start would lie beside the line.
+        axes.axhline(round(BLIND_LOSS, 2), color=GREY, linewidth=1, linestyle=":")
         axes.set(title=name, xlabel="step")
     panels[0].set_ylabel("mean loss")
     return Plot(figure, f"The learning curves {', '.join(curves)}, with a dotted line at log 10.")
