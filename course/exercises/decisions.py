@@ -83,7 +83,8 @@ inspect_above = NumberExercise(
         Mistake(
             "odds-for-probability",
             lambda g: g.needless / (g.missed - g.caught),
-            "Those are the odds at the threshold. Turn them into a probability.",
+            "Those are the odds at the threshold, and not its probability. Is the cost for a "
+            "sound part weighted by 1 − p?",
         ),
         Mistake(
             "one-half",

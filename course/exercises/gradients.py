@@ -69,7 +69,7 @@ jacobian_steps = DerivationExercise(
     names=[f"p_{k} := e^(z_{k}/T) / (e^(z_0/T) + e^(z_1/T) + e^(z_2/T))" for k in range(3)],
     stages=[
         Form(
-            "written with the Jacobian's entries, with exponentials, or as the slope of p_2",
+            "written with the Jacobian's entries worked out, with exponentials, or as p_2's slope",
             ("p_0", "p_1", "p_2", "z_0", "z_1", "z_2", "T", "exp", "log", "diff"),
         )
     ],

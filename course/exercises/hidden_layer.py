@@ -34,11 +34,11 @@ backprop_steps = DerivationExercise(
     ),
     start=_start,
     ranges={"w": (-1.2, 1.2), "x": (-1.2, 1.2), "b": (0.5, 3)},
-    names=["h := tanh(w x)", "p := sigma(b h)"],
+    names=["h := tanh(w x)", "z := b h", "p := sigma(z)"],
     stages=[
         Form(
             "written with at least one link of the chain rule applied",
-            ("p", "b", "h", "w", "x", *FUNCTIONS),
+            ("p", "z", "b", "h", "w", "x", *FUNCTIONS),
         )
     ],
     form=Form("written with p once, and b, h and x", ("p", "b", "h", "x"), {"p": 1}),

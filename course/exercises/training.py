@@ -49,12 +49,22 @@ def _last_class_absent(rng: Generator) -> Inputs:
 
 def _huge_scores(rng: Generator) -> list[Inputs]:
     X, y, beta = _problem(rng, 4, 1, 3)
-    return [(X, y, beta + [[top, 0], [-900, 0], [top, 0]], 0.1) for top in (900, -900)]
+    alike = [(X, y, beta + [[top, 0], [-900, 0], [top, 0]], 0.1) for top in (900, -900)]
+    # One shift for the whole table cannot serve these rows.
+    return [*alike, (np.array([[1.0], [-1.0]]), y[:2], beta + [0, 900], 0.0)]
 
 
 def _log_of_softmax(X: Array, y: Array, beta: Array, l2: float) -> tuple[float, Array]:
     losses = -np.log(at_labels(shares(_with_ones(X) @ beta.T), y))
     return losses.mean() + l2 / 2 * np.sum(beta[:, 1:] ** 2), _slope(X, y, beta, l2)
+
+
+def _one_shift(X: Array, y: Array, beta: Array, l2: float) -> tuple[float, Array]:
+    z = _with_ones(X) @ beta.T
+    log_p = z - z.max() - np.log(np.exp(z - z.max()).sum(axis=1, keepdims=True))
+    errors = np.exp(log_p) - one_hot(y, log_p)
+    loss = -at_labels(log_p, y).mean() + l2 / 2 * np.sum(beta[:, 1:] ** 2)
+    return loss, errors.T @ _with_ones(X) / len(y) + l2 * _spared(beta)
 
 
 def _unshifted(X: Array, y: Array, beta: Array, l2: float) -> tuple[float, Array]:
@@ -182,6 +192,12 @@ loss_and_gradient = FunctionExercise(
             _log_of_softmax,
             "A tiny probability rounds to 0, and its logarithm is infinite. Take the loss from "
             "the scores, as in lesson 6.",
+        ),
+        Mistake(
+            "one-shift-for-all-rows",
+            _one_shift,
+            "A row whose scores are all far below another row's loses every exponential. Is each "
+            "row shifted by its own maximum?",
         ),
         Mistake(
             "scores-not-shifted",
@@ -327,6 +343,13 @@ one_epoch = FunctionExercise(
                     X, y, beta, _batches(order, size)[-1:], rate, l2
                 )
             ],
+        ),
+        Mistake(
+            "penalty-twice",
+            lambda X, y, beta, order, size, rate, l2: _descend(
+                X, y, beta, _batches(order, size), rate, 2 * l2
+            ),
+            "The penalty is twice too strong. The gradient of the objective already includes it.",
         ),
         Mistake(
             "climbs-uphill",

@@ -54,11 +54,11 @@ def _losses(start: int) -> Array:
 
 
 def _held_out(rng: Generator) -> dict[str, Any]:
-    """The two sets clearly prefer different models, so that choosing on the wrong one shows."""
+    """The training and test rows clearly prefer another model, so that choosing on them shows."""
     while True:
         valid, test = (10 * rng.integers(10, 172, size=2)).tolist()
         is_clear = all(np.diff(np.sort(_losses(start)))[0] > CLEAR_LEAD for start in (valid, test))
-        differ = _losses(valid).argmin() != _losses(test).argmin()
+        differ = _losses(valid).argmin() not in (0, _losses(test).argmin())
         if is_clear and differ and abs(valid - test) >= HELD_OUT:
             return {"valid": valid, "test": test}
 

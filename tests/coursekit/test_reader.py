@@ -42,6 +42,7 @@ def test_a_line_is_typeset_as_it_was_typed(text, typeset):
         ("np.exp(z)", "write `exp`"),
         ("sigmoid(z)", "write `sigma`"),
         ("log z", "needs brackets"),
+        ("tanh^2(z)", "goes after the brackets"),
         ("(z + 1", "never closed"),
         ("z +", "at its end"),
         ("__import__('os')", "no meaning"),

@@ -171,6 +171,8 @@ CLOSE_ROUTES = {
     ],
     "backprop_steps": [
         "(p - 0.9) diff(b h, w) = (p - 0.9) b (1 - h^2) x",
+        "(0.1/(1 - p) - 0.9/p) diff(p, z) diff(z, w) = (p - 0.9) b (1 - h^2) x",
+        "(p - 0.9) b (1 - h^2) diff(w x, w) = (p - 0.9) b (1 - h^2) x",
         "(p - 0.9) b diff(h, w) = (p - 0.9) b (1 - h^2) x",
         "(p - 0.9) b diff(tanh(w x), w) = (p - 0.9) b (1 - h^2) x",
         "(-0.9/p + 0.1/(1 - p)) p (1 - p) b (1 - h^2) x = (p - 0.9) b (1 - h^2) x",

@@ -165,6 +165,8 @@ def _softplus_routes(start):
     u = re.search(r"e\^\((.*?)\)", start)[1]
     k = u.partition("z")[0] or 1
     yield f"diff(1 + e^({u}), z) / (1 + e^({u}))", f"{k} sigma({u})"
+    if u != "z":  # where the inner slope is 1, this would be the result with padding
+        yield f"sigma({u}) diff({u}, z)", f"{k} sigma({u})"
     yield f"{k} / (1 + e^-({u}))", f"{k} - {k} sigma(-({u}))"
 
 

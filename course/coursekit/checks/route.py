@@ -87,6 +87,8 @@ class Route:
         ):
             return "is too close to the start to count as a step"
         last = core(result, points) if result else None
+        if all("diff" in ingredients(tree) for tree in (self.start, line.tree)):
+            return ""  # a link of the chain that is still to be taken
         if (
             not self._is_result(line, last, points)
             or (final.fault(line.tree) and self._rewrites_a_piece(line, last, points))

@@ -63,6 +63,8 @@ def tokens(formula: str, known: Collection[str]) -> list[Token]:
     for token in _scan(formula, known):
         kind, text, place = token
         after_function = bool(found) and found[-1].kind == "function"
+        if after_function and text in ("^", "**"):
+            raise Misread(place, f"a power goes after the brackets, as in `{found[-1].text}(z)^2`.")
         if after_function and text not in ("(", "[", "{"):
             raise _needs_brackets(found[-1])
         if _ends_value(found) and opened and text == _CLOSERS[opened[-1][0].text]:
