@@ -9,7 +9,7 @@ from coursekit.checks.disguise import Part, Points, alike, bent, core, guises, i
 from coursekit.checks.form import Form
 from coursekit.checks.leftovers import Leftovers
 from coursekit.checks.records import record
-from coursekit.checks.trees import Tree, ingredients
+from coursekit.checks.trees import Tree, evaluate, ingredients
 
 
 @record
@@ -87,8 +87,8 @@ class Route:
         ):
             return "is too close to the start to count as a step"
         last = core(result, points) if result else None
-        if all("diff" in ingredients(tree) for tree in (self.start, line.tree)):
-            return ""  # a link of the chain that is still to be taken
+        if "diff" in ingredients(self.start) and _has_a_link_to_take(tree, points):
+            return ""
         if (
             not self._is_result(line, last, points)
             or (final.fault(line.tree) and self._rewrites_a_piece(line, last, points))
@@ -117,6 +117,14 @@ class Route:
             for piece in line.inside
             if is_among(piece.value, self.pieces)
         )
+
+
+def _has_a_link_to_take(tree: Tree, points: Points) -> bool:
+    """Whether it has a derivative that is more than padding, as `diff(z, z)` would be."""
+    if tree[0] == "diff":
+        return not any(alike(evaluate(tree[1], points), neutral) for neutral in (0, 1))
+    is_leaf = tree[0] in ("number", "symbol")
+    return not is_leaf and any(_has_a_link_to_take(part, points) for part in tree[1:])
 
 
 def _terms(tree: Tree) -> float:
