@@ -8,9 +8,7 @@ from pathlib import Path
 
 from . import Refusal, manifest
 from .manifest import Manifest
-from .plan import CHECKS, PROGRAMS, Plan, make_plan
-
-BACKUPS = "backups"
+from .plan import BACKUPS, CHECKS, PROGRAMS, Plan, make_plan
 
 
 def is_handout(folder: Path) -> bool:
@@ -44,10 +42,10 @@ def _require_successor(folder: Path, before: Manifest, now: Manifest) -> None:
             f"{folder} is for the course {before.course!r}, and this hand-out for {now.course!r}; "
             "name the right folder, or add --force."
         )
-    if (now.version, now.made) < (before.version, before.made):
+    if now.issued < before.issued:
         raise Refusal(
             f"{folder} is newer than this hand-out, so nothing was changed; run the newest "
-            "hand-out's update.py, or add --force to go back to this one."
+            "hand-out's update.py."
         )
 
 
@@ -82,10 +80,16 @@ def _report(plan: Plan, replaced: list[str], backups: Path | None) -> list[str]:
     }
     lines = [f"{label}: {', '.join(names)}" for label, names in groups.items() if names]
     lines += plan.remarks
-    if any(map(manifest.assignment_of, replaced)):
+    astray = set(map(manifest.assignment_of, plan.strays.values()))
+    if set(map(manifest.assignment_of, replaced)) - {*astray, ""}:
         lines.append(
             "Your answers are kept. Run their checks again, as a question may have changed."
         )
+    lines += (
+        f"Your {name} was NOT corrected, as it has been moved or renamed. Copy your work from it "
+        f"into {original}, which is up to date."
+        for name, original in plan.strays.items()
+    )
     if backups:
         lines.append(f"Each file as it was is in {backups}.")
     return lines

@@ -24,6 +24,11 @@ class Manifest:
     files: dict[str, str] = field(default_factory=dict)  # each one's digest, by its path
     cells: dict[str, dict[str, str]] = field(default_factory=dict)  # likewise, for each notebook
 
+    @property
+    def issued(self) -> tuple[tuple[int, ...], float]:
+        """Of two hand-outs, the newer has the greater."""
+        return self.version, self.made
+
     def listing(self, contents: Mapping[str, bytes]) -> "Manifest":
         files = {name: digest(data) for name, data in contents.items() if name != FILE}
         cells = {

@@ -1,14 +1,16 @@
 """Decide what an update changes in a folder. Nothing here writes."""
 
+import os
 import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from .manifest import Manifest, assignment_of
-from .merge import merge
-from .notebook import STAMP, Notebook, digest, dump, grade_id, parse
+from .merge import Digests, merge
+from .notebook import STAMP, Notebook, cell_digest, digest, dump, grade_id, key, parse
 
+BACKUPS = "backups"
 CHECKS = ".checks.json"
 PROGRAMS = ("coursekit/", "updater/", "update.py")  # which work only as they were handed out
 
@@ -21,6 +23,7 @@ class Plan:
     removals: list[str] = field(default_factory=list)
     blanks: dict[str, bytes] = field(default_factory=dict)  # to lie with the backups, for a look
     remarks: list[str] = field(default_factory=list)
+    strays: dict[str, str] = field(default_factory=dict)  # copies left alone, and their originals
 
 
 def make_plan(folder: Path, before: Manifest, contents: Mapping[str, bytes]) -> Plan:
@@ -32,7 +35,8 @@ def make_plan(folder: Path, before: Manifest, contents: Mapping[str, bytes]) -> 
             _correct_notebook(plan, folder, name, name, data, before)
         elif name.startswith(PROGRAMS) or name.endswith(CHECKS) or _is_new(name, data, before):
             _replace(plan, folder, name, data)
-    for name, original in _copies(folder, contents):
+    copies = dict(_copies(folder, contents))
+    for name, original in copies.items():
         _correct_notebook(plan, folder, name, original, contents[original], before)
         checks = original.removesuffix(".ipynb") + CHECKS
         beside = posixpath.join(posixpath.dirname(name), posixpath.basename(checks))
@@ -40,7 +44,36 @@ def make_plan(folder: Path, before: Manifest, contents: Mapping[str, bytes]) -> 
             _replace(plan, folder, beside, contents[checks])
         if original in plan.writes and not (folder / original).exists():
             plan.remarks.append(f"Your work is in {name}, and {original} is a blank copy.")
+    known = {*contents, *copies, *plan.removals, *filter(assignment_of, before.files)}
+    given = {
+        name: before.cells.get(name, new) for name, new in before.listing(contents).cells.items()
+    }
+    for name in sorted(notebooks_in(folder) - known):
+        if (original := _original_of(folder / name, given)) in plan.writes:
+            plan.strays[name] = original
     return plan
+
+
+def notebooks_in(folder: Path) -> set[str]:
+    """At any depth, but for backups, checkpoints and those of installed libraries."""
+    names = set()
+    for here, folders, files in os.walk(folder):
+        folders[:] = (f for f in folders if not f.startswith((".", BACKUPS, "site-packages")))
+        paths = (Path(here, file) for file in files if file.endswith(".ipynb") and file[0] != ".")
+        names |= {path.relative_to(folder).as_posix() for path in paths if path.is_file()}
+    return names
+
+
+def _original_of(path: Path, given: Mapping[str, Digests]) -> str:
+    """The hand-out's notebook that this one has most of the cells of, if there is one."""
+    notebook = parse(path.read_bytes()) or {"cells": []}
+    keys, texts = (set(map(mark, notebook["cells"])) for mark in (key, cell_digest))
+    fits = []
+    for name, cells in given.items():
+        same_text = {cell for cell in cells if cells[cell] in texts}
+        if len(same_text | (cells.keys() & keys)) > len(cells) / 2:
+            fits.append((len(same_text), path.name == posixpath.basename(name), name))
+    return max(fits)[-1] if fits else ""
 
 
 def _is_new(name: str, data: bytes, before: Manifest) -> bool:

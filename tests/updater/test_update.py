@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import sys
 
@@ -133,6 +134,52 @@ def test_an_older_handout_changes_nothing_unless_forced(mine, handouts, newer):
     update(mine, handouts[0], force=True)
     assert (mine / CHECKS).read_bytes() == handouts[0][CHECKS]
     assert ANSWER in [cell.source for cell in nbformat.read(mine / PS1, 4).cells]
+
+
+@pytest.mark.parametrize("force", [[], ["--force"]])
+def test_work_in_the_new_handout_is_named_and_not_handed_on(mine, newer, tmp_path, force):
+    write_contents(new := tmp_path / "new", newer)
+    begin(new / PS1)
+    before = files(tmp_path)
+    assert f"has work of yours, in {PS1}, so" in update_py(new, mine, *force, fails=True).stderr
+    assert files(tmp_path) == before
+
+
+def test_a_handout_that_was_only_run_serves_and_names_a_notebook_of_ones_own(mine, newer, tmp_path):
+    write_contents(new := tmp_path / "new", newer)
+    notebook = nbformat.read(new / PS1, 4)
+    notebook.cells[2].execution_count = 1
+    notebook.cells.append(new_code_cell())
+    for name in (PS1, "notes.ipynb"):
+        nbformat.write(notebook, new / name)
+    assert f"before you delete {new}: notes.ipynb" in update_py(new, mine).stdout
+
+
+def test_the_wrong_way_round_changes_nothing_and_gives_the_right_command(mine, newer, tmp_path):
+    write_contents(new := tmp_path / "new", newer)
+    for force in ([], ["--force"], []):  # before the update, and after it
+        before = files(tmp_path)
+        said = update_py(mine, new, *force, fails=True).stderr
+        assert "--force" not in said
+        assert files(tmp_path) == before
+        assert shlex.split(said.partition("run: ")[2]) == ["python3", f"{new}/update.py", str(mine)]
+        update_py(new, mine)
+
+
+@pytest.mark.parametrize(
+    ("original", "name"),
+    [(PS1, "ps1.ipynb"), (PS1, "done/week 1/ps1.ipynb"), (LESSON, "lessons/my notes.ipynb")],
+)
+def test_a_notebook_that_is_left_uncorrected_is_named(mine, newer, original, name):
+    (mine / name).parent.mkdir(parents=True, exist_ok=True)
+    before = (mine / original).rename(mine / name).read_bytes()
+    nbformat.write(new_notebook(cells=[new_code_cell("1 + 1")]), mine / "Untitled.ipynb")
+    lines = update(mine, newer)
+    (line,) = (line for line in lines if "NOT corrected" in line)
+    assert line.startswith(f"Your {name} was")
+    assert f"into {original}," in line
+    assert any("answers are kept" in line for line in lines) == (original == LESSON)
+    assert (mine / name).read_bytes() == before
 
 
 def test_a_handout_of_one_assignment_leaves_the_others_to_a_later_one(mine, handouts, newer):
