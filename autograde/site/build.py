@@ -21,6 +21,7 @@ from autograde.site.folder import publish, require_own
 from autograde.site.lesson_page import (
     Page,
     first_paragraph,
+    formula_sheet,
     lesson_page,
     markdown_of,
     prose_of,
@@ -106,6 +107,7 @@ def _own_pages(course: Course, pages: list[Page], assignments: list[Assignment])
         "title": as_text(course.title),
         "pages": pages,
         "assignments": assignments,
+        "sheet": formula_sheet(pages),
         "signature": live[0] if live else None,
     }
     return {name: render(name, **values) for name in ("index.md", "assignments.md", "formulas.md")}

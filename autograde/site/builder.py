@@ -15,6 +15,7 @@ from autograde.site.links import mend_links
 from autograde.site.maths import keep_punctuation, visit_maths, write_font
 
 _HERE = Path(__file__).parent
+LONG_NAME = 16  # characters
 SETTINGS = {
     "extensions": ["myst_parser", "IPython.sphinxext.ipython_console_highlighting", __name__],
     # Markdown as Jupyter reads it.
@@ -26,6 +27,7 @@ SETTINGS = {
     "smartquotes": False,
     "suppress_warnings": ["myst.header", "myst.strikethrough", "misc.highlighting_failure"],
     "highlight_language": "none",
+    "templates_path": [str(_HERE / "templates/theme")],
     "html_theme": "furo",
     "html_theme_options": {"top_of_page_buttons": []},
     "html_math_renderer": "mathml",
@@ -34,7 +36,7 @@ SETTINGS = {
     "html_use_index": False,
     "html_static_path": [str(_HERE / "static")],
     "html_css_files": ["site.css", "figures.css"],
-    "html_js_files": ["keyboard.js", "frames.js", "four-classes.js"],
+    "html_js_files": ["keyboard.js", "scrolling.js", "frames.js", "four-classes.js"],
 }
 # Whatever a lesson's own HTML asks for, a browser then loads nothing from another site.
 HEAD = """<meta http-equiv="Content-Security-Policy"
@@ -78,4 +80,15 @@ def _finish_page(app: Sphinx, name: str, _template: str, context: dict[str, Any]
     for warning in mend_links(body, name, files):
         getLogger(__name__).warning("%s", warning, location=name)
     keep_punctuation(body)
+    _let_names_wrap(body)
     context["body"] = str(body)
+
+
+def _let_names_wrap(page: BeautifulSoup) -> None:
+    """In a table, a long name in code may break after an underscore."""
+    for name in page.select("td code .pre"):
+        if len(name.text) > LONG_NAME:
+            first, *rest = re.split("(?<=_)", name.text)
+            name.string = first
+            for part in rest:
+                name.extend([page.new_tag("wbr"), part])

@@ -9,12 +9,13 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
-from autograde.site.formulas import Formula, formula_in
+from autograde.site.formulas import DISPLAYED, Formula, displayed_formula, formula_in, formula_tags
 from autograde.site.outputs import Picture, picture_in, words_in
 from autograde.site.running import Lesson
 from autograde.site.templating import as_text, fenced, render
 
 PREDICT = "**Predict, then run.**"
+FRONT_PAGE = "front-page"  # the tag of a cell that is moved there
 PLOTTERS = {"figures", "plt"}
 # Such as "(Run the cell to get the sliders.)", which is untrue here.
 _FOR_NOTEBOOKS = re.compile(r" \([^()\n]*\b[Rr]un the cell\b[^()\n]*\.\)")
@@ -25,8 +26,9 @@ _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 @dataclass
 class Page:
     name: str
-    title: str  # Markdown, as are `prose` and `blocks`
+    title: str  # Markdown, as are `prose`, `lead` and `blocks`
     prose: str
+    lead: str = ""  # what it gives to the front page, and leaves out itself
     blocks: list[str] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)  # those that answer no prediction
     formulas: list[Formula] = field(default_factory=list)
@@ -44,6 +46,13 @@ class Page:
     def opening(self) -> str:
         """Its first plain paragraph."""
         return first_paragraph(self.prose)
+
+
+def formula_sheet(pages: list[Page]) -> list[tuple[Page, list[Formula]]]:
+    """The formulas that the course names or, if it names none, all that it derives."""
+    named = [(page, [one for one in page.formulas if one.is_named]) for page in pages]
+    everything = [(page, page.formulas) for page in pages]
+    return [part for part in named if part[1]] or [part for part in everything if part[1]]
 
 
 def first_paragraph(prose: str) -> str:
@@ -66,8 +75,10 @@ def lesson_page(lesson: Lesson, site: Path) -> Page:
     page = Page(lesson.name, title_in(prose) or as_text(lesson.name), prose)
     heading, is_asked = page.title, False
     for cell in lesson.cells:
-        if cell.cell_type == "markdown":
-            page.blocks.append(_text(cell))
+        if cell.cell_type == "markdown" and FRONT_PAGE in cell.metadata.get("tags", []):
+            page.lead += f"{_text(cell)}\n\n"
+        elif cell.cell_type == "markdown":
+            _add_text(page, cell)
             heading = [heading, *(words for _, words in _HEADING.findall(prose_of([cell])))][-1]
             is_asked = PREDICT in cell.source
         elif cell.cell_type == "code":
@@ -93,14 +104,27 @@ def _text(cell: NotebookNode) -> str:
     return re.sub(r"</summary>(?!\n\n)\s*", "</summary>\n\n", text)
 
 
+def _add_text(page: Page, cell: NotebookNode) -> None:
+    tags = formula_tags(cell)
+
+    def anchored(maths: re.Match[str]) -> str:
+        if not tags:
+            return maths[0]
+        anchor = f"formula-{len(page.formulas) + 1}"
+        page.formulas.append(displayed_formula(maths[1], tags.pop(0), anchor))
+        return f'\n<div id="{anchor}"></div>\n\n{maths[0]}'
+
+    page.blocks.append(DISPLAYED.sub(anchored, _text(cell)))
+
+
 def _add_code(page: Page, cell: NotebookNode, site: Path, heading: str, is_asked: bool) -> None:
-    results, pictures = [], []
+    results, pictures, tags = [], [], formula_tags(cell)
     for output in cell.outputs:
         if picture := picture_in(output, site, cell.metadata.get("alt", "")):
             pictures.append(picture)
             results.append(picture.html(root="../"))
         elif formula := formula_in(output, heading, f"derivation-{len(page.formulas) + 1}"):
-            page.formulas.append(formula)
+            page.formulas.append(formula.named(tags.pop(0)) if tags else formula)
             box = f'<div class="derivation" id="{formula.anchor}">'
             results.append(f"{box}\n\n{words_in(output)}\n\n</div>")
         elif words := words_in(output):
@@ -115,12 +139,18 @@ def _add_code(page: Page, cell: NotebookNode, site: Path, heading: str, is_asked
         shown = ""
     if shown.strip():
         page.blocks.append(fenced("ipython3", shown))
-    # A figure with controls gives nothing away: it is how the reader tries the prediction.
-    if is_asked and results and not any(picture.controls for picture in pictures):
-        page.blocks.append(_fold("result", "Run it", results))
+    if is_asked and results:
+        page.blocks.append(_fold("result", _invitation(pictures), results))
     else:
         page.blocks += results
         page.pictures += pictures
+
+
+def _invitation(pictures: list[Picture]) -> str:
+    """The text below a fold may speak of a figure in it."""
+    if any(picture.controls for picture in pictures):
+        return "Run it, to see the figure and its controls"
+    return "Run it, to see the figure" if pictures else "Run it"
 
 
 def split_plotting(source: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Maths as MathML, made at build time, and a font for it cut down to the signs that it uses."""
 
+import contextlib
 import html
 import logging
 import re
@@ -15,6 +16,8 @@ from math_core import LatexError, LatexToMathML
 from sphinx.util.logging import getLogger
 from sphinx.writers.html5 import HTML5Translator
 
+from autograde.site.wrapping import clauses
+
 FONT = (
     "ziamath/fonts/STIXTwoMath-Regular.ttf"  # many phones have no font that can stretch a bracket
 )
@@ -25,6 +28,9 @@ def visit_maths(translator: HTML5Translator, node: nodes.Element) -> None:
     latex, is_block = node.astext(), isinstance(node, nodes.math_block)
     try:
         markup = _CONVERTER.convert_with_local_state(latex, displaystyle=is_block)
+        if is_block:
+            with contextlib.suppress(LatexError):  # a cut may have parted a command from its sign
+                markup = "".join(map(_clause, clauses(latex)))
     except LatexError:
         words = " ".join(latex.split())
         getLogger(__name__).warning("the maths %s is shown as it was typed", words, location=node)
@@ -32,6 +38,12 @@ def visit_maths(translator: HTML5Translator, node: nodes.Element) -> None:
     tag = "div" if is_block else "span"
     translator.body.append(f'<{tag} class="maths">{markup}</{tag}>')
     raise nodes.SkipNode
+
+
+def _clause(terms: list[str]) -> str:
+    convert = _CONVERTER.convert_with_local_state
+    maths = (convert(rf"\displaystyle {term}", displaystyle=False) for term in terms)
+    return f"<span>{'<wbr>'.join(maths)}</span>"
 
 
 def keep_punctuation(page: BeautifulSoup) -> None:

@@ -8,6 +8,8 @@ from PIL import Image
 
 from autograde.simulate.notebooks import find, new_cell, simulated_notebook
 
+pytestmark = pytest.mark.browser
+
 WRITTEN = r"""The **odds** $\frac{p}{1-p}$ are multiplied by $e^w$:
 
 $$\begin{aligned} \log\frac{p}{1-p} &= b + w x \\ &= z \end{aligned}$$

@@ -45,7 +45,11 @@ OWN_TEXT = r"""Cubes of a quokka: $\sqrt{x^3}$, and $\nosuchcommand$.
 ![A map](https://example.org/map.png) ![A dot](dot.png) ![Pasted](attachment:pasted.png)
 
 See [ps1](../source/ps1/ps1.ipynb), [ps2](../source/ps2/ps2.ipynb) and
-[two classes](04_softmax_to_sigmoid.ipynb#Two-classes)."""
+[two classes](04_softmax_to_sigmoid.ipynb#Two-classes).
+
+$$s = a + b + c + d + e + f + g + h + i + j + k + l + m + n$$
+
+$$\frac{a + b + c + d + e + f + g + h + i + j + k + l + m + n}{2}$$"""
 
 
 def write_lesson(room, name, *cells):
@@ -199,12 +203,29 @@ def test_a_phone_can_be_searched_by_keyboard(page, visit):
     expect(page.locator("h1")).to_contain_text("20 my own")
 
 
-def test_the_formula_sheet_leads_to_each_derivation(page, visit):
-    visit(FOUR)
-    derivations = page.locator(".derivation").count()
+def test_the_search_page_has_its_own_box_on_a_phone(page, visit):
+    page.set_viewport_size({"width": 375, "height": 700})
+    visit("search")
+    page.get_by_label("Words to find").fill("quokka")
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-results li")).to_contain_text(["Cubes of a quokka"])
+
+
+def test_what_is_too_wide_wraps_or_says_that_it_scrolls(page, visit):
+    visit(OWN)
+    long_sum, long_fraction = page.locator("div.maths").all()
+    expect(page.locator("div.maths.scrolls")).to_have_count(0)
+    page.set_viewport_size({"width": 375, "height": 700})
+    expect(long_fraction).to_have_class("maths scrolls")
+    assert "Scroll" in long_fraction.evaluate("(box) => getComputedStyle(box, '::before').content")
+    assert long_sum.evaluate("(box) => box.scrollWidth === box.clientWidth")
+
+
+def test_the_formula_sheet_leads_to_each_named_formula(room, page, visit):
+    named = (room.root / f"{FOUR}.ipynb").read_text().count('"formula: ')
     visit("formulas")
     formulas = page.locator(f'.formula:has(a[href^="{FOUR}"])')
-    assert formulas.count() == derivations > 5
+    assert formulas.count() == named > 1
     claim = formulas.first.locator("p").nth(1).text_content()
     assert "".join(claim.split()) == "p1=σ(z1−z0)"
     formulas.first.locator("a").click()
@@ -219,6 +240,8 @@ def test_the_colours_follow_the_readers_setting(page, visit):
     visit("formulas")
     assert ground("light") > 230
     assert ground("dark") < 40
+    visit(FOUR)
+    expect(page.locator(".highlight .nn").first).to_have_css("text-decoration-line", "none")
 
 
 COLOUR = """([image, wanted]) => {

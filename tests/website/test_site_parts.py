@@ -1,6 +1,8 @@
 """The site's parts that need no kernel and no Sphinx. tests/browser builds whole sites."""
 
+import itertools
 import json
+import re
 import sys
 
 import ipywidgets as widgets
@@ -11,13 +13,15 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from autograde.errors import UserError
 from autograde.site.folder import RECORD, publish
-from autograde.site.formulas import formula_in
-from autograde.site.frames import slider_stops
-from autograde.site.lesson_page import lesson_page, markdown_of, split_plotting
+from autograde.site.formulas import formula_in, formula_tags
+from autograde.site.frames import CONTROLS, slider_stops
+from autograde.site.lesson_page import formula_sheet, lesson_page, markdown_of, split_plotting
 from autograde.site.links import mend_links
 from autograde.site.running import Lesson, suggested_values
+from autograde.site.wrapping import clauses
 from coursekit import derive
 from coursekit.figures.display import slider
+from tests.classroom import REPOSITORY
 from tests.small_course import small_course
 
 
@@ -68,6 +72,77 @@ def test_what_a_prediction_prints_is_folded_and_stays_text(tmp_path):
     assert "later" in after
 
 
+@pytest.mark.parametrize("has_controls", [False, True])
+def test_a_predictions_figure_is_folded_with_its_caption_and_announced(tmp_path, has_controls):
+    controls = {"kind": "frames", "folder": "a/0", "controls": [], "in_turn": False}
+    drawn = new_output("display_data", {"image/svg+xml": "<svg/>"})
+    drawn.data.update({CONTROLS: controls} if has_controls else {})
+    cell = new_code_cell("draw()", outputs=[drawn], metadata={"alt": "It rises."})
+    page = lesson_page(Lesson("own", [new_markdown_cell("**Predict, then run.**"), cell]), tmp_path)
+    before, _, folded = markdown_of(page).partition("<summary>Run it, to see the figure")
+    assert "It rises." in folded
+    assert "It rises." not in before
+
+
+@pytest.mark.parametrize(
+    ("latex", "parts"),
+    [
+        ("a=b+c", [["a", "{}=b", "{}+c"]]),
+        (r"a=(b+c),\qquad d", [["a", r"{}=(b+c),\qquad{}"], [" d"]]),
+        (r"\sum_{i=1}\left|a+b\right|x^+", [[r"\sum_{i=1}\left|a+b\right|x^+"]]),
+        (r"a &= b \\ &= c", [[r"a &= b \\ &= c"]]),
+    ],
+)
+def test_a_formula_wraps_only_outside_its_brackets(latex, parts):
+    assert clauses(latex) == parts
+
+
+@pytest.fixture(scope="module")
+def stock(tmp_path_factory):
+    """The stock lessons' cells and pages, from their stored outputs."""
+    site, paths = tmp_path_factory.mktemp("stock"), REPOSITORY.glob("course/lessons/*.ipynb")
+    lessons = [Lesson(path.stem, nbformat.read(path, 4).cells) for path in sorted(paths)]
+    cells = [cell for lesson in lessons for cell in lesson.cells]
+    return cells, [lesson_page(lesson, site) for lesson in lessons]
+
+
+def test_the_stock_sheet_has_the_main_formulas_each_under_its_own_name(stock):
+    cells, pages = stock
+    formulas = [one for _, part in formula_sheet(pages) for one in part]
+    claims = {
+        one.heading: re.sub(r"\\displaystyle|<wbr>|{}|[$ ]", "", one.claim) for one in formulas
+    }
+    assert len(claims) == len(formulas) == sum(len(formula_tags(cell)) for cell in cells)
+    assert claims["Softmax"].startswith(r"p_c=\frac{e^{z_c}}")
+    assert claims["Cross-entropy"] == r"H(P,Q)=-\sum_{k}P(k)\logQ(k)"
+    assert claims["Jacobian of softmax"].endswith(r"=p_i(\delta_{ij}-p_j)")
+    assert claims["Gradient for a score"].endswith("=p_c-y_c")
+    assert claims["When to decide 1"] == r"p>\frac{a}{a+b}"
+    verified = {one.heading for one in formulas if one.is_verified}
+    assert "Symmetry" in verified
+    assert "Softmax" not in verified
+
+
+def test_a_course_that_names_no_formula_gets_all_that_it_derives(tmp_path):
+    table = derive("x + x\n= 2 x # twice")._repr_markdown_()
+    cell = new_code_cell(
+        "derive(x)", outputs=[new_output("display_data", {"text/markdown": table})]
+    )
+    page = lesson_page(Lesson("own", [new_markdown_cell("## Twice\n\n$$a$$"), cell]), tmp_path)
+    assert [one.heading for _, part in formula_sheet([page]) for one in part] == ["Twice"]
+
+
+def test_no_stock_prediction_has_its_answer_derived_in_the_open_code(stock):
+    for question, cell in itertools.pairwise(stock[0]):
+        assert not ("**Predict, then run.**" in question.source and "derive(" in cell.source)
+
+
+def test_the_front_pages_opening_is_not_repeated_in_the_first_lesson(stock):
+    first = stock[1][0]
+    assert first.lead.startswith("A classifier looks")
+    assert "A classifier looks" not in markdown_of(first)
+
+
 def formula(markdown):
     output = nbformat.from_dict({"data": {"text/markdown": markdown}})
     return formula_in(output, "Heading", "anchor")
@@ -80,7 +155,7 @@ def test_a_formula_joins_a_derivations_ends_and_keeps_its_conditions():
     first, last = formula(chain).claim.split("$ $")
     assert "{a}^{2}" in first
     assert last.startswith(r"\displaystyle = 2")
-    assert formula(chain).givens == r"$a \gt 0$"
+    assert formula(chain).givens == r"with $a \gt 0$"
     assert formula(chain.partition("✓")[0]) is None
 
 

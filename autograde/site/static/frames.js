@@ -6,7 +6,7 @@ function placeOf(input) {
   return input.type === "range" ? input.valueAsNumber : input.selectedIndex;
 }
 
-function moveTo(input, place) {
+function setPlace(input, place) {
   if (input.type === "checkbox") input.checked = Boolean(place);
   else if (input.type === "range") input.value = place;
   else input.selectedIndex = place;
@@ -50,7 +50,7 @@ function connectFrames(figure) {
 
   form.addEventListener("input", ({ target }) => {
     if ("inTurn" in figure.dataset) {
-      inputs.forEach((input, index) => input !== target && moveTo(input, starts[index]));
+      inputs.forEach((input, index) => input !== target && setPlace(input, starts[index]));
     }
     showValues();
     showFrame();
