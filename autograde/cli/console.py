@@ -64,6 +64,7 @@ def show_collected(found: "Collected") -> None:
     _list("Dropped by this roster, and left out of reports and exports", found.dropped)
     _list("Not on this roster, but kept, as it may be of a part of the class", found.not_dropped)
     _list("Not submitted", found.not_submitted)
+    _list("Teams of one whose name is not that of exactly one person's work", found.idle_teams)
     _list("Given an extension, but nobody here has the id", found.unknown_extended)
     for doubt, students in found.flagged.items():
         say(f"Flagged {', '.join(students)}: {doubt}")

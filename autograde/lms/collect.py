@@ -12,7 +12,9 @@ from autograde.lms.download import read_download
 from autograde.lms.enrol import enrol, form_teams
 from autograde.lms.enrolment import Place, write_enrolment
 from autograde.lms.extend import apply_extensions, granted_extensions
+from autograde.lms.identity import Identity
 from autograde.lms.owners import Placer
+from autograde.lms.participants import require_own_worksheet
 from autograde.lms.register import NO_STUDENT, Register, open_register
 from autograde.lms.roster import read_roster
 from autograde.lms.shares import shares
@@ -32,6 +34,7 @@ class Collected:
     dropped: list[str] = field(default_factory=list)
     not_dropped: list[str] = field(default_factory=list)  # though the roster lacks them
     not_submitted: list[str] = field(default_factory=list)
+    idle_teams: list[str] = field(default_factory=list)  # of one, who was given no work
     unknown_extended: list[str] = field(default_factory=list)  # ids that are nobody's
     shared: dict[str, list[str]] = field(default_factory=dict)  # whom each holder's work is for
     flagged: dict[str, list[str]] = field(default_factory=dict)  # students, by the doubt
@@ -55,13 +58,16 @@ def collect(
     with open_download(path) as entries:
         lms, uploads, unplaced = read_download(entries, assignment, notebooks)
         result = Collected(lms.name, unplaced)
+        submitters = course.submitters(assignment)
         if roster:
-            result.dropped, result.not_dropped = enrol(register, read_roster(roster))
+            listed, sent = read_roster(roster), [who for u in uploads for who in u.senders]
+            require_own_worksheet(roster, listed, register.numbered(submitters), sent)
+            result.dropped, result.not_dropped = enrol(register, listed)
         if teams:
             form_teams(register, read_roster(teams))
-        submitters = course.submitters(assignment)
+        sent_by = {holder: _sender(course, assignment, holder) for holder in submitters}
         anonymous = _anonymous_files(course, assignment, register, submitters)
-        placed = Placer(register, submitters, anonymous).place(uploads)
+        placed = Placer(register, sent_by, anonymous).place(uploads)
         with course.gradebook() as gradebook:
             save_students(gradebook.db, register.students.values())
         write_enrolment(course, enrolment)
@@ -90,7 +96,15 @@ def collect(
     granted = granted_extensions(course, assignment)
     result.unknown_extended = sorted({one.student for one in granted if not one.is_known})
     _summarise(result, course, assignment, register, known)
+    if teams:
+        alone = {name: ids[0] for name, ids in record.teams.items() if len(ids) == 1}
+        result.idle_teams = [name for name, id in alone.items() if id in result.not_submitted]
     return result
+
+
+def _sender(course: Course, assignment: str, holder: str) -> Identity:
+    senders = History(course, assignment, holder).receipt.senders
+    return Identity(**senders[0]) if senders else Identity()  # type: ignore[arg-type]
 
 
 def _anonymous_files(

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
-from autograde.lms.enrolment import Place
-from autograde.lms.identity import letters
-from autograde.lms.register import Register
+from autograde.lms.enrolment import AssignmentRecord, Place
+from autograde.lms.identity import Identity, differ, letters
+from autograde.lms.register import NO_STUDENT, Register
 from autograde.lms.roster import Roster, RosterRow
 
 OWN_IDS = ("id", "studentid")  # the instructor's own, which stand for usernames if there are none
@@ -20,6 +20,7 @@ def enrol(register: Register, roster: Roster, regroup: bool = True) -> tuple[lis
     for id, row in rows.items():
         listing = register.listing(id)
         if row.who.participant:
+            _forget_other_numbers(record, id, row.who.participant)
             record.worksheet[row.who.participant] = row.cells
         if row.who.alias:
             continue
@@ -52,7 +53,7 @@ def form_teams(register: Register, teams: Roster) -> None:
 
 def _identified(register: Register, roster: Roster, newcomers: Place) -> dict[str, RosterRow]:
     names = Counter(letters(row.who.name) for row in roster.rows)
-    keyed = [register.by_key(row.who) for row in roster.rows]
+    keyed = [_keyed(register, row.who) for row in roster.rows]
     rows, taken = {}, set(keyed)
     for row, id in zip(roster.rows, keyed, strict=True):
         who, has_namesake = row.who, names[letters(row.who.name)] > 1
@@ -60,6 +61,7 @@ def _identified(register: Register, roster: Roster, newcomers: Place) -> dict[st
             id = id or register.stand_in(who.alias, Place.ANONYMOUS)
         elif not id or id in rows:
             alike = [other for other in register.by_name(who) if other not in taken]
+            has_namesake |= any(register.has_other_number(who, other) for other in alike)
             is_clear = len(alike) == 1 and not has_namesake
             id = alike[0] if is_clear else register.add(who, newcomers, has_namesake)
         if not who.alias:
@@ -68,6 +70,34 @@ def _identified(register: Register, roster: Roster, newcomers: Place) -> dict[st
         rows[id] = row
         taken.add(id)
     return rows
+
+
+def _keyed(register: Register, who: Identity) -> str | None:
+    """A row may show that work which is kept under a bare user id is a known student's."""
+    stray, id = register.by_key(who), register.by_key(replace(who, lms_user_id=""))
+    if not (stray and id) or stray == id:
+        return stray
+    if (
+        register.listing(stray).place not in (Place.UNLISTED, Place.TEAM)
+        or register.listing(id).place in NO_STUDENT
+        or differ(who.lms_user_id, register.students[id].lms_user_id)
+    ):
+        return stray
+    register.listing(stray).place = Place.TEAM  # the work stays where it is, with its marks
+    for record in register.enrolment.assignments.values():
+        for ids in (*record.owners.values(), *record.teams.values()):
+            ids[:] = dict.fromkeys(id if one == stray else one for one in ids)
+        if id not in record.owners.get(stray, ()):
+            record.owners[stray] = [id]
+    return id
+
+
+def _forget_other_numbers(record: AssignmentRecord, id: str, participant: str) -> None:
+    """So that nobody has two rows in the worksheet."""
+    for number, known in list(record.participants.items()):
+        if known == id and number != participant:
+            del record.participants[number]
+            record.worksheet.pop(number, None)
 
 
 def _unmask(register: Register, participant: str, id: str) -> None:

@@ -15,6 +15,7 @@ from autograde.lms.enrol import enrol
 from autograde.lms.enrolment import Place
 from autograde.lms.grades import Grades, Row
 from autograde.lms.moodle import write_worksheet
+from autograde.lms.participants import require_own_worksheet
 from autograde.lms.plain import write as write_plain
 from autograde.lms.register import open_register
 from autograde.lms.roster import read_roster
@@ -73,6 +74,7 @@ def _grades(course: Course, names: Sequence[str], roster: Path | None) -> Grades
         listed = read_roster(roster)
         if listed.is_worksheet and len(names) > 1:
             raise UserError(f"{roster} is one assignment's worksheet; say which with --assignment.")
+        require_own_worksheet(roster, listed, register.numbered(register.students))
         enrol(register, listed, regroup=False)
     results = {
         name: {one.student.id: one for one in class_standings(course, name, register)}
@@ -81,7 +83,7 @@ def _grades(course: Course, names: Sequence[str], roster: Path | None) -> Grades
     maxima = {
         n: sum(cell.max_points for cell in released_exercises(course, n).values()) for n in names
     }
-    grades = Grades(results, maxima, register.enrolment)
+    grades = Grades(results, maxima, register.enrolment, is_roster_given=bool(roster))
     shown = {id for own in results.values() for id in own}
     dropped = {id for id in register.students if register.listing(id).place is Place.DROPPED}
     if left_out := len(dropped - shown):

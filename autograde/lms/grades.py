@@ -11,6 +11,7 @@ from autograde.lms.identity import letters
 from autograde.lms.standings import ClassStanding
 
 Row = Sequence[object]
+EXCUSED = ("ex", "exempt", "excused")
 MOST_NAMED = 20  # students in one warning
 
 
@@ -25,6 +26,7 @@ class Grades:
     maxima: dict[str, float]  # by assignment
     enrolment: Enrolment
     warnings: list[str] = field(default_factory=list)
+    is_roster_given: bool = False  # for this export, and not only remembered
 
     @cached_property
     def scores(self) -> dict[str, dict[str, float | None]]:
@@ -85,15 +87,18 @@ class Grades:
     def cells(
         self, assignment: str, column: str | None, students: Sequence[Student]
     ) -> dict[str, object]:
-        """Each student's score or, for want of one, what the roster had."""
+        """Each student's score or, for want of one, what the roster had. An excuse stays."""
         cells: dict[str, object] = {}
-        kept, blank, replaced = [], [], []
+        kept, blank, replaced, excused = [], [], [], []
         for student in students:
             score = self.scores[assignment].get(student.id)
             theirs = self.listing(student).cells.get(column or "", "")
             theirs = "" if theirs == "-" else theirs
             cells[student.id] = theirs if score is None else score
-            if score is None and theirs:
+            if score is not None and theirs.lower() in EXCUSED:
+                cells[student.id] = theirs
+                excused.append(f"{student.id} ({score:g})")
+            elif score is None and theirs:
                 kept.append(f"{student.id} ({theirs})")
             elif score is None:
                 blank.append(student.id)
@@ -102,10 +107,16 @@ class Grades:
         self.warn(f"{assignment}: no score here, so the roster's value is kept", kept)
         self.warn(f"{assignment}: importing replaces what the roster has", replaced)
         self.warn(
-            f"{assignment}: a blank will clear any grade or excuse in the LMS, unless you pass "
-            "its latest gradebook as --roster",
-            blank,
+            f"{assignment}: the roster's excuse is kept in place of a score; to give the score, "
+            "lift the excuse in the LMS and export with its new gradebook",
+            excused,
         )
+        which = (
+            "that the roster does not show"
+            if self.is_roster_given
+            else "in the LMS, unless you pass its latest gradebook as --roster"
+        )
+        self.warn(f"{assignment}: a blank will clear any grade or excuse {which}", blank)
         return cells
 
     @staticmethod

@@ -20,6 +20,16 @@ class Identity:
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip()
 
+    @property
+    def key(self) -> str:
+        """What tells two people of one name apart, in one LMS."""
+        return next(filter(None, (self.lms_user_id, self.participant, *self.ids, self.email)), "")
+
+
+def differ(one: str | None, other: str | None) -> bool:
+    """Whether both are known, and are not the same."""
+    return bool(one and other and one.casefold() != other.casefold())
+
 
 def letters(name: str) -> str:
     """Without case, accents, spaces or punctuation, which each LMS treats in its own way."""

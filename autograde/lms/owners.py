@@ -3,12 +3,12 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from autograde.lms.archive import Refused
 from autograde.lms.enrolment import Place
-from autograde.lms.identity import Identity, could_be, letters, without_group, words
+from autograde.lms.identity import Identity, could_be, differ, letters, without_group, words
 from autograde.lms.register import Register
 from autograde.lms.upload import Upload
 
@@ -24,11 +24,17 @@ class Placed:
 
 class Placer:
     def __init__(
-        self, register: Register, submitters: Collection[str], anonymous_files: Mapping[int, str]
+        self,
+        register: Register,
+        sent_by: Mapping[str, Identity],
+        anonymous_files: Mapping[int, str],
     ) -> None:
-        """`anonymous_files` gives the holder of each file that was collected without a name."""
-        self.register, self.record = register, register.record
-        self.holders, self.anonymous_files = set(submitters), anonymous_files
+        """`sent_by` has every holder so far, with whoever handed that work in.
+
+        `anonymous_files` gives the holder of each file that was collected without a name.
+        """
+        self.register, self.record, self.sent_by = register, register.record, dict(sent_by)
+        self.holders, self.anonymous_files = set(sent_by), anonymous_files
         self.namesakes: Counter[str] = Counter()
         self.teams = {letters(name): ids for name, ids in self.record.teams.items()}
 
@@ -37,12 +43,13 @@ class Placer:
         for upload in uploads:
             by_senders[upload.senders].append(upload)
         # One user's name may be spelt in two ways, but two participants are two people.
-        people = {(letters(w.name), w.lms_user_id or w.participant) for s in by_senders for w in s}
+        people = {(letters(w.name), w.key) for s in by_senders for w in s}
         self.namesakes = Counter(name for name, _ in people if name)
         placed = Placed()
         for senders, own in by_senders.items():
             if holder := self._holder(senders, own):
                 placed.by_holder[holder] += own
+                self.sent_by[holder] = senders[0]
             else:
                 placed.unplaced += [
                     f"{upload.entry.name} shares its student's name; rename it or, for Moodle, "
@@ -55,13 +62,8 @@ class Placer:
 
     def _holder(self, senders: Sequence[Identity], uploads: list[Upload]) -> str | None:
         who = senders[0]
-        if len(senders) == 1 and (members := self._team_named(who)):
-            sender = self.register.by_key(who)
-            if sender in members:
-                return self._share(members, sender)
-            # A student's name or id may happen to be a team's name too.
-            if not sender or self.register.listing(sender).place is not Place.LISTED:
-                return self._share(members, None, sender or (who.name or who.ids[0]).lower())
+        if len(senders) == 1 and (holder := self._team_holder(who)):
+            return holder
         ids = [id for sender in senders if (id := self._student(sender))]
         if len(ids) < len(senders):
             return None
@@ -72,6 +74,35 @@ class Placer:
             return self._share(ids, ids[0])
         return self._holder_for(ids) or ids[0]
 
+    def _team_holder(self, who: Identity) -> str | None:
+        """For work that bears a team's name, or whose user id is the name of a team of one."""
+        register, members = self.register, self._team_named(who)
+        sender = register.by_key(who)
+        if sender in members:
+            return self._share(members, sender)
+        if sender and register.listing(sender).place is Place.LISTED:
+            return None  # a student's name or id may happen to be a team's name too
+        named = self.teams.get(who.lms_user_id, []) if who.lms_user_id else []
+        if len(named) == 1 and not self._has_other_id(who, named[0]):
+            return self._give(register.stand_in(sender or who.lms_user_id, Place.TEAM), named)
+        if members and not self._could_be_another(who, members):
+            return self._share(members, None, sender or (who.name or who.ids[0]).lower())
+        return None
+
+    def _could_be_another(self, who: Identity, members: list[str]) -> bool:
+        """A team's name never joins the work of two people who happen to bear it."""
+        if self.namesakes[letters(who.name)] > 1:
+            return True
+        if len(members) > 1:
+            return False  # its work may come under the id of any member
+        before = self.sent_by.get(self._holder_for(members) or "", Identity())
+        is_other = who.name and before.name and differ(who.key, before.key)
+        return bool(is_other) or self._has_other_id(who, members[0])
+
+    def _has_other_id(self, who: Identity, id: str) -> bool:
+        student = self.register.students.get(id)
+        return bool(student and differ(who.lms_user_id, student.lms_user_id))
+
     def _team_named(self, who: Identity) -> list[str]:
         name = who.name or (who.ids[0] if who.ids else "")
         return self.teams.get(letters(name)) or self.teams.get(letters(name.split(" - ")[0]), [])
@@ -81,7 +112,9 @@ class Placer:
         holder = self._holder_for(members)
         if not holder and sender:
             holder = next((id for id in members if id in self.holders), sender)
-        holder = holder or self.register.stand_in(team, Place.TEAM)
+        return self._give(holder or self.register.stand_in(team, Place.TEAM), members)
+
+    def _give(self, holder: str, members: list[str]) -> str:
         for owners in self.record.owners.values():
             owners[:] = [id for id in owners if id not in members]
         self.record.owners[holder] = list(members)
@@ -89,7 +122,8 @@ class Placer:
         return holder
 
     def _holder_for(self, ids: list[str]) -> str | None:
-        return next((h for h, owners in self.record.owners.items() if {*owners} == {*ids}), None)
+        own = (holder for holder, owners in self.record.owners.items() if {*owners} == {*ids})
+        return next((holder for holder in own if holder in self.holders), None)
 
     def _student(self, who: Identity) -> str | None:
         """None if it could be either of two."""
@@ -108,6 +142,7 @@ class Placer:
             return id
         options = [who, *(replace(who, last_name=name) for name in without_group(who.last_name))]
         alike = next(filter(None, map(register.by_name, options)), [])
+        has_namesake |= any(register.has_other_number(who, id) for id in alike)
         if len(alike) == 1 and not has_namesake:
             return alike[0]
         if alike and not (who.lms_user_id or who.username or who.email):

@@ -2,14 +2,22 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from autograde.course.directory import Course
 from autograde.errors import UserError
 from autograde.gradebook.students import Student, read_students
 from autograde.lms.enrolment import Enrolment, Listing, Place, read_enrolment
-from autograde.lms.identity import Identity, as_id, could_be, letters, spellings, without_group
+from autograde.lms.identity import (
+    Identity,
+    as_id,
+    could_be,
+    differ,
+    letters,
+    spellings,
+    without_group,
+)
 
 NO_STUDENT = (Place.ANONYMOUS, Place.TEAM)
 
@@ -31,12 +39,14 @@ class Register:
 
     def by_key(self, who: Identity) -> str | None:
         """The student whom an id, an email address or a participant's number means."""
-        if len(ids := self._by_lms_id.get(who.lms_user_id, set())) == 1:
+        ids = self._by_lms_id.get(who.lms_user_id, set())
+        ids = {id for id in ids if self.listing(id).place not in NO_STUDENT} or ids
+        if len(ids) == 1:
             return min(ids)
         for key in filter(None, (*who.ids, who.email, who.lms_user_id)):
             # One student's number may be another's user id.
             ids = self._by_key.get(key.casefold(), set()) | self._by_key.get(as_id(key), set())
-            ids = {id for id in ids if not _differ(who.lms_user_id, self.students[id].lms_user_id)}
+            ids = {id for id in ids if not differ(who.lms_user_id, self.students[id].lms_user_id)}
             if key in ids or len(ids) == 1:
                 return key if key in ids else min(ids)
         # The number may be a team's, and so some other participant's as well.
@@ -63,6 +73,20 @@ class Register:
         name = who.name or (who.ids[0] if who == Identity(who.ids[:1]) and who.ids else "")
         alike = sorted(self._by_name.get(letters(name), ()) if name else ())
         return [id for id in alike if not self._is_other(who, self.students[id])]
+
+    def numbered(self, among: Container[str]) -> list[Identity]:
+        """Those students, once for each participant's number that they have."""
+        own = {n: self.students.get(id) for n, id in self.record.participants.items()}
+        return [
+            Identity(last_name=student.name, email=student.email or "", participant=number)
+            for number, student in own.items()
+            if student and student.id in among
+        ]
+
+    def has_other_number(self, who: Identity, id: str) -> bool:
+        """Whether Moodle has that student as another participant in this assignment."""
+        numbers = [number for number, known in self.record.participants.items() if known == id]
+        return bool(who.participant and numbers) and who.participant not in numbers
 
     def add(self, who: Identity, place: Place, has_namesake: bool = False) -> str:
         name = who.name.lower() + (f" {who.participant}" if has_namesake else "")
@@ -98,10 +122,13 @@ class Register:
 
     def _is_other(self, who: Identity, student: Student) -> bool:
         listing = self.listing(student.id)
+        # The name of a folder, or an id that was typed into nbgrader, may be no username.
+        is_from_lms = student.name and (listing.place is Place.UNLISTED or listing.cells)
         return (
             listing.place in NO_STUDENT
-            or _differ(who.lms_user_id, student.lms_user_id)
-            or _differ(who.email, student.email)
+            or differ(who.lms_user_id, student.lms_user_id)
+            or differ(who.email, student.email)
+            or bool(is_from_lms and differ(who.username, listing.username))
             or bool(who.name and who.ids and listing.ids)  # none is the same, or `by_key` had said
         )
 
@@ -126,7 +153,3 @@ def open_register(course: Course, assignment: str) -> Register:
     enrolment = read_enrolment(course, students)
     dropped = [Student(**one.was) for one in enrolment.students.values() if one.was]
     return Register([*dropped, *students], enrolment, assignment)
-
-
-def _differ(one: str | None, other: str | None) -> bool:
-    return bool(one and other and one.casefold() != other.casefold())

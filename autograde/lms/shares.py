@@ -1,11 +1,13 @@
 """Who is in the class for one assignment, whose folder holds each one's work, and any doubts."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from autograde.course.directory import Course
+from autograde.gradebook.students import Student
 from autograde.lms.attempts import History, work_digest
 from autograde.lms.enrolment import AssignmentRecord, Enrolment, Listing, Place
+from autograde.lms.identity import letters, spellings
 from autograde.repair.note import Note
 
 
@@ -16,7 +18,7 @@ class Share:
 
 
 def shares(
-    course: Course, assignment: str, enrolment: Enrolment, students: Collection[str]
+    course: Course, assignment: str, enrolment: Enrolment, students: Mapping[str, Student]
 ) -> dict[str, Share]:
     """In order of id. Those who have dropped are left out, and so are names that are no one's."""
     record, submitters = enrolment.of(assignment), set(course.submitters(assignment))
@@ -33,6 +35,7 @@ def shares(
             del found[id]
             continue
         if doubt := _doubt_about(listing, enrolment, bool(share.holders)):
+            doubt = _about_namesakes(students.get(id, Student(id)), students, enrolment) or doubt
             share.notes.append(Note(doubt, doubtful=True))
         for holder in share.holders[:1]:
             share.notes += [
@@ -96,6 +99,26 @@ def _is_left_out(listing: Listing, assignment: str, has_work: bool, has_owners: 
     if listing.place in (Place.ANONYMOUS, Place.TEAM):
         return has_owners or not has_work
     return listing.place is Place.DROPPED and assignment not in listing.still_in
+
+
+def _about_namesakes(who: Student, students: Mapping[str, Student], enrolment: Enrolment) -> str:
+    """For work with a user id, where the roster has its name but no user id beside that."""
+    places = {id: listing.place for id, listing in enrolment.students.items()}
+    if not who.lms_user_id or places.get(who.id) is not Place.UNLISTED:
+        return ""
+    alike = sorted(
+        id
+        for id, student in students.items()
+        if places.get(id) is Place.LISTED
+        and not student.lms_user_id
+        and letters(who.name) in spellings(student.name)
+    )
+    if not alike:
+        return ""
+    return (
+        f"Two or more students share this name, so the work may belong to {' or '.join(alike)}. "
+        "Add a column `UserId` to the roster, with the download's ids, and collect again with it."
+    )
 
 
 def _doubt_about(listing: Listing, enrolment: Enrolment, has_work: bool) -> str:

@@ -10,10 +10,9 @@ from datetime import UTC, datetime
 
 from autograde.errors import UserError
 from autograde.gradebook.status import Status
-from autograde.lms.grades import Grades, Row
+from autograde.lms.grades import EXCUSED, Grades, Row
 
 COLUMN, MOST = "Term total", 100.0
-EXCUSED = ("ex", "exempt", "excused")
 # The title in any LMS's header for an assignment.
 _TITLE = r"(?:[^:\[<]+: )?(.*?)(?: \(\w+\)| Points Grade.*| \[Total Pts.*)?"
 

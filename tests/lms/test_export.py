@@ -91,6 +91,7 @@ def test_canvas_gets_its_own_columns_back_and_loses_nothing_unannounced(graded, 
     for words in ("out of 33 here and 40.00", "replaces what the roster has (1): s1 (12.00)"):
         assert words in said
     assert "kept (1): s2 (EX)" in said
+    assert "as --roster" not in said
     assert "will clear" in next(line for line in said.splitlines() if line.endswith("s3, s4."))
     assert not (graded.root / "enrolment.json").exists()
 

@@ -5,7 +5,8 @@ import io
 
 import pytest
 
-from autograde.lms.export import export
+from autograde.errors import UserError
+from autograde.lms.export import export, filled_worksheet
 from autograde.pages.feedback import write_feedback
 from tests.lms.downloads import CANVAS_ROSTER, WORKSHEET, doubts, holders, solved_text, submitted
 
@@ -199,3 +200,77 @@ def test_a_copy_still_counts_where_most_teams_differ_and_gives_way_to_later_work
     assert holders(room)["s2"] == "s1"
     take(files | {"s2.ipynb": "later"}, day=2)
     assert (holders(room)["s2"], submitted(room)["s2"]) == ("s2", "later")
+
+
+def renumbered(first, second):
+    return WORKSHEET.replace("t 7,", f"t  {first},").replace("t 8,", f"t {second},")
+
+
+@pytest.mark.parametrize("numbers", [(17, 18), (8, 7)])
+@pytest.mark.parametrize("first", [None, WORKSHEET])
+def test_another_assignments_worksheet_is_refused(room, take, tmp_path, numbers, first):
+    files, path = moodle("Student 001_7"), tmp_path / "other.csv"
+    path.write_text(other := renumbered(*numbers))
+    with pytest.raises(UserError, match=f"Student 001 is participant {numbers[0]} there, and 7"):
+        take(files, other)
+    assert submitted(room) == {}
+    take(files, first)
+    for use in (
+        lambda: take({"s9.ipynb": "a"}, other),
+        lambda: export(room.course, "moodle", roster=path),
+        lambda: filled_worksheet(room.course, "ps1", path),
+    ):
+        with pytest.raises(UserError, match="another assignment's worksheet"):
+            use()
+
+
+def test_a_worksheet_that_its_download_bears_out_replaces_the_one_before(room, take):
+    take(moodle("Student 001_17"), renumbered(17, 18))
+    take(moodle("Student 001_7"), WORKSHEET, day=2)
+    rows = csv.DictReader(io.StringIO(filled_worksheet(room.course, "ps1", None)[0]))
+    assert [row["Identifier"] for row in rows] == ["Participant 7", "Participant 8"]
+
+
+NAMESAKES = "username,name\ns1,Student X\ns2,Student X\n"
+DOWNLOADS = {
+    "brightspace": lambda n: {f"{n}-7 - Student X - Jan 14, 2027 900 AM/ps1.ipynb": n},
+    "canvas": lambda n: {f"studentx_{n}_{n}_ps1.ipynb": n},
+    "moodle": lambda n: {f"Student X_{n}_assignsubmission_file/ps1.ipynb": n},
+    "blackboard": lambda n: {
+        f"ps1_u{n}_attempt_2027-01-14-09-00-00_ps1.ipynb": n,
+        f"ps1_u{n}_attempt_2027-01-14-09-00-00.txt": f"Name: Student X (u{n})",
+    },
+}
+BOTH = DOWNLOADS["brightspace"]("103") | DOWNLOADS["brightspace"]("104")
+
+
+@pytest.mark.parametrize("lms", DOWNLOADS)
+@pytest.mark.parametrize("teams", [None, "username,team\ns1,Student X"])
+@pytest.mark.parametrize("together", [True, False])
+def test_a_name_never_joins_two_users(room, take, lms, teams, together):
+    one, other = map(DOWNLOADS[lms], ("103", "104"))
+    for day, files in enumerate([one | other] if together else [one, other], start=1):
+        found = take(files, teams=teams, day=day)
+    assert sorted(submitted(room).values()) == (["103"] if found.unplaced else ["103", "104"])
+
+
+def test_namesakes_are_called_so_and_their_name_gives_the_work_to_neither(room, take):
+    take(BOTH, NAMESAKES)
+    assert take(BOTH, teams="username,team\ns1,Student X").idle_teams == ["Student X"]
+    assert holders(room) == {"103": "103", "104": "104", "s1": None, "s2": None}
+    assert "may belong to s1 or s2. Add a column `UserId`" in doubts(room)["103"]
+
+
+@pytest.mark.parametrize(
+    "remedy",
+    [
+        {"roster": "UserId,username,name\n104,s1,Student X\n103,s2,Student X"},
+        {"teams": "username,team\ns1,104\ns2,103"},
+    ],
+)
+def test_user_ids_give_namesakes_their_own_work(room, take, remedy):
+    take(BOTH, NAMESAKES)
+    for options in (remedy, remedy, {}):
+        found = take(BOTH, **options)
+        assert found.dropped == found.not_dropped == found.changed == []
+        assert (holders(room), doubts(room)) == ({"s1": "104", "s2": "103"}, {})

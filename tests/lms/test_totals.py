@@ -67,6 +67,12 @@ def test_a_zero_never_replaces_what_the_lms_has(theirs, total):
     ]
 
 
+def test_an_excuse_stays_in_its_cell_as_it_does_in_the_total():
+    add_totals(grades := grades_of(10, 5, 40, in_the_lms="EX"), Rule())
+    assert list(canvas.write(grades))[-1][5:] == (10, "EX", 40, 83.33)
+    assert any("excuse is kept" in line and "s1 (5)" in line for line in grades.warnings)
+
+
 @pytest.mark.parametrize(
     ("typed", "drop", "remedy"),
     [
