@@ -1,6 +1,6 @@
 """Say how a student's score differs from the one that they had."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograde.course.cells import TEST
 from autograde.gradebook.results import Result
@@ -14,6 +14,7 @@ PENALTY = "late penalty"
 class Score:
     status: Status
     points: dict[str, float]  # by cell, with any penalty as a loss
+    overridden: dict[str, float] = field(default_factory=dict)  # what those cells' tests gave
 
     @property
     def total(self) -> str:
@@ -30,7 +31,12 @@ def score_of(result: Result | None, sheet: Sheet | None, penalty: float) -> Scor
     # A test that has left the master has left the gradebook too, but not the result.
     points = {key: value or 0.0 for key, value in result.automatic.items()} if result else {}
     points |= {key: entry.points for key, entry in sheet.entries.items()}
-    return Score(Status.GRADED, points | {PENALTY: -penalty})
+    overridden = {
+        key: entry.automatic
+        for key, entry in sheet.entries.items()
+        if entry.mark is not None and entry.automatic is not None and key.endswith(TEST)
+    }
+    return Score(Status.GRADED, points | {PENALTY: -penalty}, overridden)
 
 
 def describe_change(before: Score | None, after: Score | None) -> str | None:
@@ -42,7 +48,9 @@ def describe_change(before: Score | None, after: Score | None) -> str | None:
     parts = []
     for key in before.points | after.points:
         old, new = (abs(round(s.points.get(key, 0.0), 4)) for s in (before, after))
+        name, tested = key.rpartition("/")[2].removesuffix(TEST), after.overridden.get(key, new)
         if old != new:
-            name = key.rpartition("/")[2].removesuffix(TEST)
             parts.append(f"{name} {old:g} -> {f'{new:g}' if key in after.points else 'removed'}")
+        elif tested not in (new, before.overridden.get(key, tested)):
+            parts.append(f"{name} would now get {tested:g}, but an override holds it at {new:g}")
     return f"{before.total} -> {after.total} ({', '.join(parts)})" if parts else None

@@ -31,6 +31,8 @@ def merged(held: Held, rows: Sequence[Given], overrule: bool = False) -> Held:
     if len({row.points for row in marks}) > 1:
         said = ", ".join(f"{row.marker} gives {_in_words(row.points)}" for row in marks)
         raise Refused(f"markers disagree: {said}; {REPLACE}")
+    if not overrule and any(_is_edited(row, one) for row in rows for one in held.given):
+        raise Refused(f"this row or a copy of it that was taken before has been edited; {REPLACE}")
     if marks and not overrule:
         _require_right_to_change(held, marks)
     after = replace(held, comment=_comment(held, rows, overrule), given=_remembered(held, rows))
@@ -44,6 +46,15 @@ def _latest(rows: Sequence[Given], taken: Sequence[Given]) -> list[Given]:
         newest[one.marker, one.answer] = max(newest.get((one.marker, one.answer), 0), one.revision)
     latest = {row for row in rows if row.revision == newest[row.marker, row.answer]}
     return sorted(latest, key=lambda row: (row.marker, row.points or 0, row.comment))
+
+
+def _is_edited(row: Given, taken: Given) -> bool:
+    """A page never saves two marks under one revision, and nothing says which is the edit."""
+    if not row.answer or any(
+        getattr(row, name) != getattr(taken, name) for name in ("marker", "answer", "revision")
+    ):
+        return False
+    return row.points not in (None, taken.points) or row.comment.split() != taken.comment.split()
 
 
 def _require_right_to_change(held: Held, marks: Sequence[Given]) -> None:

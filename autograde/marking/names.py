@@ -24,12 +24,16 @@ def without_names(text: str, owners: Iterable[ClassStanding]) -> str:
         student = one.student
         first, last = student.first_name, student.last_name
         names += [f"{first} {last}", f"{last}, {first}"] if first and last else []
-        names += [student.email] if student.email else []
         logins = sorted({student.id, *one.logins})
         names += [id for id in logins if len(id) >= SHORTEST_LOGIN and not id.isalpha()]
-    for name in names:
+    text = re.sub(r"(?<![\w.+-])[\w.+-]+@[\w-]+(\.[\w-]+)+", "(name hidden)", text)
+    for name in (*names, *map(_unaccented, names)):
         text = re.sub(rf"(?i)(?<![\w.]){re.escape(name)}(?!\w|\.\d)", "(name hidden)", text)
     return text
+
+
+def _unaccented(name: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c))
 
 
 class Names:

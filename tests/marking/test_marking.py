@@ -128,6 +128,13 @@ def test_an_override_outlasts_both_graders_until_it_is_cleared(room):
     assert in_nbgrader(room, "student-002", "cube-test") == (0, False, None)
 
 
+def test_grade_says_when_an_override_holds_down_a_resubmission(room):
+    take(room, "student-002,cube,0.5,Nearly.")
+    assert "override" not in room.mlcourse("grade", "ps1", "--force")
+    room.submit("student-002", room.solved())
+    assert "but an override holds it at 0.5" in room.mlcourse("grade", "ps1")
+
+
 def test_a_mark_is_not_applied_to_an_answer_whose_words_or_picture_changed(room):
     def with_picture(data):
         notebook = room.solved(headline="![](attachment:image.png)")

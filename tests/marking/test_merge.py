@@ -36,6 +36,16 @@ def test_an_edited_sheet_corrects_its_own_mark_and_can_go_back():
         assert (held.mark, held.comment) == (points, comment)
 
 
+@pytest.mark.parametrize("edited", [paged("a", 3, "Thin."), paged("a", 2, "Fair.")])
+def test_an_edit_of_a_pages_row_is_not_undone_by_the_row_as_it_was_saved(edited):
+    saved = paged("a", 2, "Thin.")
+    for held in (merged(UNMARKED, [edited]), merged(merged(UNMARKED, [saved]), [edited], True)):
+        assert (held.mark, held.comment) == (edited.points, edited.comment)
+        with pytest.raises(Refused, match="has been edited"):
+            merged(held, [saved])
+        assert merged(held, [edited]) == held
+
+
 @pytest.mark.parametrize("other", ["a.csv", "b.csv"])
 def test_rows_that_disagree_are_refused_even_with_replace(other):
     for overrule in (False, True):

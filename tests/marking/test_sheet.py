@@ -114,6 +114,13 @@ def test_an_id_is_never_guessed(written, cause):
         NAMES.find(written)
 
 
+def test_a_signature_is_hidden_without_its_accents_and_so_is_any_address():
+    text = "Premiere Derniere, student-005@example.org. So W@x is a score."
+    assert without_names(text, [standing("5", "Première", "Dernière")]) == (
+        "(name hidden), (name hidden). So W@x is a score."
+    )
+
+
 def test_a_signature_is_hidden_and_the_answer_is_not():
     owners = [standing("12345", "First", "Last"), standing("odds"), standing("5")]
     text = "first last (12345): at first the odds are 0.12345 at 5 kg"
