@@ -12,7 +12,7 @@ PIN := uv pip compile --quiet --universal --python-version 3.11 --no-annotate --
 TORCH_LESSON := course/lessons/11_pytorch.ipynb
 export PATH := $(if $(BIN),$(abspath $(BIN)):)$(PATH)
 
-.PHONY: demo lab site test lint-js test-browser test-install test-torch lessons benchmark pins
+.PHONY: demo lab site test test-whole lint-js test-browser test-install test-torch lessons benchmark pins
 
 demo: $(RUNTIME)
 	$(BIN)mlcourse demo
@@ -33,6 +33,9 @@ test: $(READY)
 	$(QUICK_START) $(PYTEST) -n 2 --dist loadfile --no-loadscope-reorder \
 		--nbval --nbval-current-env tests solutions course/lessons course/source \
 		--ignore $(TORCH_LESSON)
+
+test-whole: $(READY)
+	$(QUICK_START) $(PYTEST) -n 2 -m whole tests
 
 # Needs npm.
 lint-js: .venv/js/ready

@@ -30,6 +30,7 @@ def adapt(room):
     (folder / "ps1.ipynb").rename(folder / "hw1.ipynb")
 
 
+@pytest.mark.whole
 def test_the_stock_course_verifies_even_when_adapted(tmp_path, launcher):
     init_course(tmp_path)
     adapt(room := Classroom(tmp_path, launcher))

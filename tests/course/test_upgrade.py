@@ -78,10 +78,9 @@ def test_a_course_of_release_1_keeps_what_is_released_and_can_start_a_new_term(t
     assert "`mlcourse upgrade ps1` would bring in exercises/odds.py" in room.mlcourse("upgrade")
     assert room.mlcourse("export") == before
     room.mlcourse("upgrade", "ps2")
-    assert sorted(path.name for path in room.root.glob("exercises/*")) == [
-        "reduction.py",
-        "softmax.py",
-    ]
+    modules = {path.stem for path in room.root.glob("exercises/*")}
+    of_ps6 = {"hidden_layer", "training", "training_runs"}  # which is new, and so never held back
+    assert modules == {"reduction", "softmax", *of_ps6}
     assert room.results("ps2")["student-001"]["status"] == "ungraded"
     assert room.results("ps1")["student-001"]["score"] == 33
 

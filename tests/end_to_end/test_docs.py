@@ -28,7 +28,7 @@ def test_the_example_of_mlcore():
 
 def test_the_instructors_week(room):
     _set_up, *week = blocks("instructor.md", "sh")
-    write_class(room.course, "ps1", 4, room.root / "download.zip", room.root / "roster.csv")
+    write_class(room.course, "ps1", 8, room.root / "download.zip", room.root / "roster.csv")
     for line in "".join(week).splitlines():
         program, *arguments = shlex.split(line)
         room.mlcourse(*arguments) if program == "mlcourse" else room.run(program, *arguments)
@@ -37,7 +37,7 @@ def test_the_instructors_week(room):
                 write_marks(page).rename(room.root / f"{page.stem}.csv")
     assert (room.root / "reports/ps1.html").exists()
     assert (room.root / "feedback/student-001/ps1/ps1.html").exists()
-    assert len(zipfile.ZipFile(room.root / "feedback.zip").namelist()) == 4
+    assert len(zipfile.ZipFile(room.root / "feedback.zip").namelist()) == 8
 
     def first_score():
         table = room.mlcourse("export", "--format", "canvas")

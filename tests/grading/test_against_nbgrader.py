@@ -21,7 +21,10 @@ def both_ways(room, assignment, *options):
     return stock, stock.cell_scores(assignment), room.cell_scores(assignment)
 
 
-@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+@pytest.mark.parametrize(
+    "assignment",
+    ["ps1", *(pytest.param(name, marks=pytest.mark.whole) for name in ASSIGNMENTS[1:])],
+)
 def test_every_cell_scores_as_under_stock_nbgrader(room, assignment):
     for number in (1, 2, 3, 4):
         notebook = simulated_notebook(room.course, assignment, number)
@@ -71,7 +74,7 @@ def test_the_exchange_carries_an_assignment_there_and_back(room, tmp_path):
     room.run("nbgrader", "release_feedback", "ps1")
     run("nbgrader", "fetch_feedback", "ps1", cwd=home)
     (page,) = home.glob("ps1/feedback/*/ps1.html")
-    assert "<b>30</b> of 33" in page.read_text()
+    assert "30 of 33" in page.read_text()
 
 
 @pytest.fixture
