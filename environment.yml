@@ -30,4 +30,4 @@ dependencies:
   - statsmodels
   - pip
   - pip:
-      - -e .[dev]
+      - -e .[dev,site]

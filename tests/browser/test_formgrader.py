@@ -69,5 +69,7 @@ def test_a_students_script_runs_neither_in_formgrader_nor_in_feedback(page, room
     room.run("mlcourse", "feedback", "ps1")
     page.set_content((room.root / "feedback/student-062/ps1/ps1.html").read_text())
     assert ATTACK in page.inner_text("body")
-    assert page.inner_text(".answer").strip() == "My answer & more"
+    assert page.inner_text(".answer").strip() == (
+        "My answer & more [a picture: not shown, as it was not handed in]"
+    )
     assert page.evaluate("window.ran") is None
