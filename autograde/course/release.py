@@ -103,6 +103,6 @@ class _Failures(logging.Handler):
         self.cause = text.partition("Cell contents are:")[0].strip()
         # Nor does it say at which cell, but its steps all have one loop over them.
         for frame, _ in traceback.walk_tb(error.__traceback__ if error else None):
-            if frame.f_code.co_name == "preprocess" and {"index", "cell"} <= frame.f_locals.keys():
+            if frame.f_code.co_name == "preprocess" and {"index", "cell"} <= set(frame.f_locals):
                 number, start = frame.f_locals["index"] + 1, frame.f_locals["cell"].source[:40]
                 self.cause += f" That is cell {number}, which begins {start!r}."
