@@ -12,8 +12,6 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from autograde.errors import UserError
 from autograde.files import is_clutter
 
@@ -105,6 +103,8 @@ def _entries(archive: zipfile.ZipFile) -> list[Entry]:
 def _name(info: zipfile.ZipInfo) -> str:
     if info.flag_bits & UTF8_NAMES:
         return info.filename
+    from bs4 import UnicodeDammit  # slow to import
+
     raw = info.filename.encode("cp437")  # macOS writes UTF-8 and does not say so
     return UnicodeDammit(raw, user_encodings=["utf-8", "cp437"]).unicode_markup or ""
 

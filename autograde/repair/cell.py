@@ -3,6 +3,7 @@
 import re
 import textwrap
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograde.repair.code import Code, inspect_code
 
@@ -37,7 +38,7 @@ class Cell:
         blocks = [] if self.is_live else _FENCED.findall(self.source)
         return "\n".join(map(textwrap.dedent, blocks)).rstrip() or self.source
 
-    @property
+    @cached_property
     def code(self) -> Code:
         return inspect_code(self.as_code)
 

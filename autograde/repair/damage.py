@@ -103,7 +103,8 @@ def unrun_answer(cells: Cells, slot: Slot) -> bool:
     """Whether the only sign of an answer is in text that could not be read as code."""
     names = "|".join(map(re.escape, slot.wanted))
     definition = re.compile(rf"\bdef\s+(?:{names})\s*\(|^[\s`>]*(?:{names})\s*=", re.MULTILINE)
-    texts = [cell for cell in cells if not (cell.is_live or cell.code.is_python)]
+    naming = (cell for cell in cells if any(name in cell.source for name in slot.wanted))
+    texts = [cell for cell in naming if not (cell.is_live or cell.code.is_python)]
     if not any(definition.search(cell.source) for cell in texts):
         return False
     return not any(cell.code.is_python and defines_answer(cell, slot) for cell in cells)

@@ -59,7 +59,9 @@ def confine(folder: Path, orders: dict[str, Any], limits: Limits) -> dict[str, l
     if psutil.Process().num_threads() > 1:
         raise OSError("a library has started a thread, which would stay free")
     _set_limits(limits)
-    calls, wrong = _filter(), {}
+    calls, wrong = _CALLS, {}
+    for name in ("kill", "tgkill"):
+        calls.add_rule(seccomp.ALLOW, name, seccomp.Arg(0, seccomp.EQ, os.getpid()))
     if rules := orders.get("landlock"):
         restrict_files(folder, **rules)
         _allow_opening(calls, is_truncation_guarded=rules["abi"] >= GUARDS_TRUNCATION)
@@ -127,8 +129,6 @@ def _filter() -> seccomp.SyscallFilter:
     for name in ABSENT.split():
         calls.add_rule(seccomp.ERRNO(errno.ENOSYS), name)
     allow("clone", (0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))  # threads, but no processes
-    for name in ("kill", "tgkill"):
-        allow(name, (0, seccomp.EQ, os.getpid()))
     allow("prlimit64", (2, seccomp.EQ, 0))  # to read a limit, and not to set one
     # asyncio needs a pair of joined sockets. Unlike datagrams, streams can reach nothing else.
     allow("socketpair", (0, seccomp.EQ, socket.AF_UNIX), (1, seccomp.MASKED_EQ, 0xF, 1))
@@ -137,3 +137,6 @@ def _filter() -> seccomp.SyscallFilter:
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         allow("ioctl", (1, seccomp.EQ, request))
     return calls
+
+
+_CALLS = _filter()  # made once, in the zygote; each worker finishes and loads its own copy
