@@ -6,6 +6,7 @@ It takes about a quarter of an hour, most of it nbgrader's. Any assignments name
 import compileall
 import json
 import os
+import statistics
 import subprocess
 import sys
 import sysconfig
@@ -23,6 +24,7 @@ from autograde.simulate.notebooks import simulated_notebook
 
 REPOSITORY = Path(__file__).parents[1]
 GIGABYTE = 10**9
+RUNS = 8
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,8 @@ def new_class(folder: Path, assignment: str, size: int) -> Course:
     return course
 
 
-def measure(course: Course, command: str, one_core: bool = False) -> Usage:
-    """From the command's start to its end, with the memory of all its processes together."""
+def measure(course: Course, command: str, one_core: bool = False, sampled: bool = False) -> Usage:
+    """From the command's start to its end. Sampling its memory takes time from a busy machine."""
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as log:
         process = psutil.Popen(command.split(), cwd=course.root, stdout=log, stderr=log)
@@ -52,7 +54,7 @@ def measure(course: Course, command: str, one_core: bool = False) -> Usage:
             process.cpu_affinity(process.cpu_affinity()[:1])
         while True:
             try:
-                failed = process.wait(timeout=0.5)
+                failed = process.wait(timeout=0.5 if sampled else None)
                 break
             except psutil.TimeoutExpired:
                 peak = max(peak, memory(process))
@@ -83,34 +85,43 @@ def scores(course: Course, assignment: str) -> dict[tuple[str, str], float | Non
         }
 
 
-def against_stock(folder: Path, assignment: str, size: int) -> Usage:
-    """Each run gets a course of its own, with the same submissions and the same secret."""
-    stock, *ours = (new_class(folder, assignment, size) for _ in range(3))
+def against_stock(folder: Path, assignment: str, size: int) -> None:
+    """Each run gets a course of its own, with the same submissions and the same secret.
+
+    A virtual machine's speed wanders, which nbgrader's long run averages out and one of ours does
+    not. So ours is run several times, half of them before nbgrader's and half after.
+    """
+    stock, alone, *ours = (new_class(folder, assignment, size) for _ in range(2 + RUNS))
+    command = f"mlcourse grade {assignment}"
+    times = [measure(course, command).seconds for course in ours[: RUNS // 2]]
     theirs = measure(stock, f"nbgrader autograde {assignment}").seconds
-    runs = {}
-    for course, label in zip(ours, ("all cores", "one job on one core"), strict=True):
-        alone = label != "all cores"
-        runs[label] = measure(course, f"mlcourse grade {assignment}" + " --jobs 1" * alone, alone)
-        same = scores(course, assignment) == scores(stock, assignment)
-        mine = runs[label].seconds
+    times += [measure(course, command).seconds for course in ours[RUNS // 2 :]]
+    one_core = measure(alone, f"{command} --jobs 1", one_core=True).seconds
+    for label, courses, seconds in (
+        ("all cores", ours, times),
+        ("one job on one core", [alone], [one_core]),
+    ):
+        same = all(scores(course, assignment) == scores(stock, assignment) for course in courses)
+        mine = statistics.median(seconds)
+        spread = f" ({min(seconds):.1f} to {max(seconds):.1f})" if seconds[1:] else ""
         print(
-            f"| {assignment}, {size} submissions, {label} | {mine:.1f} | {theirs:.0f} "
+            f"| {assignment}, {size} submissions, {label} | {mine:.1f}{spread} | {theirs:.0f} "
             f"| {theirs / mine:.1f}× | {'yes' if same else 'NO'} |",
             flush=True,
         )
-    return runs["all cores"]
 
 
-def at_scale(folder: Path, hundred: Usage) -> None:
+def at_scale(folder: Path) -> None:
     print("\n| Job | Seconds | ms each | Peak GB |\n|---|--:|--:|--:|")
-    large = new_class(folder, "ps1", 1000)
-    for label, size, usage in (
-        ("Grade", 100, hundred),
-        ("Grade", 1000, measure(large, "mlcourse grade ps1")),
-        ("Grade again, with nothing changed,", 1000, measure(large, "mlcourse grade ps1")),
-        ("Write the report, alike work included, on", 1000, measure(large, "mlcourse report ps1")),
-        ("Write feedback on", 1000, measure(large, "mlcourse feedback ps1")),
+    classes = {size: new_class(folder, "ps1", size) for size in (100, 1000)}
+    for label, size, command in (
+        ("Grade", 100, "grade"),
+        ("Grade", 1000, "grade"),
+        ("Grade again, with nothing changed,", 1000, "grade"),
+        ("Write the report, alike work included, on", 1000, "report"),
+        ("Write feedback on", 1000, "feedback"),
     ):
+        usage = measure(classes[size], f"mlcourse {command} ps1", sampled=True)
         print(
             f"| {label} {size:,} | {usage.seconds:.1f} | {1000 * usage.seconds / size:.0f} "
             f"| {usage.peak_bytes / GIGABYTE:.2f} |"
@@ -124,10 +135,9 @@ def main() -> None:
         compileall.compile_dir(code, quiet=2, workers=os.cpu_count() or 1)
     with tempfile.TemporaryDirectory() as scratch:
         print("| Class | Seconds | nbgrader's | Speed | Same scores |\n|---|--:|--:|--:|---|")
-        hundred = against_stock(Path(scratch), "ps1", 100)
-        for assignment in sys.argv[1:]:
+        for assignment in ("ps1", *sys.argv[1:]):
             against_stock(Path(scratch), assignment, 100)
-        at_scale(Path(scratch), hundred)
+        at_scale(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from types import ModuleType
 
@@ -24,6 +25,8 @@ def start_quickly() -> None:
     for name, contents in _UNUSED.items():
         vars(empty := ModuleType(name)).update(dict.fromkeys(contents))
         sys.modules.setdefault(name, empty)
+    # Our matrices are small, and idle threads would spin on the cores that notebooks need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and little garbage, and there is no need to collect it at the end.
-    gc.set_threshold(50_000)
+    gc.set_threshold(400_000)
     atexit.register(gc.freeze)

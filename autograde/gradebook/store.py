@@ -14,7 +14,7 @@ from sqlalchemy import Table, bindparam, delete, insert, select, update
 
 from autograde.gradebook.penalties import LatePolicy
 from autograde.gradebook.results import Result, make_room_for_results, write_result
-from autograde.gradebook.sheets import read_sheets
+from autograde.gradebook.sheets import Sheet, read_sheets
 
 STUDENTS, WORK, NOTEBOOKS, GRADES, COMMENTS = (
     model.__table__
@@ -138,11 +138,11 @@ class Store:
         row = dict(self._rows(COMMENTS, student))[key]
         self._update(COMMENTS, [{"row": row.id, "manual_comment": comment or None}])
 
-    def save_penalties(self, policy: LatePolicy) -> None:
-        """For nbgrader's sake. We never read them back."""
+    def save_penalties(self, policy: LatePolicy, sheets: dict[str, Sheet] | None = None) -> None:
+        """For nbgrader's sake. We never read them back. Give `sheets` if they are at hand."""
         rows = [
             {"work": self._submissions[student], "notebook": id, "points": penalties.get(name)}
-            for student, sheet in read_sheets(self.db, self.assignment).items()
+            for student, sheet in (sheets or read_sheets(self.db, self.assignment)).items()
             for penalties in [policy.penalties(student, sheet)]
             for name, id in self._notebooks.items()
         ]

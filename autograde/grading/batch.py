@@ -77,7 +77,7 @@ def grade(
                 grader = _Grader(assignment, workers, recorder, due, batch, announce)
                 for _ in grader.run(jobs or _default_jobs()):
                     progress(len(batch.results), len(due))
-        recorder.finish()
+        recorder.finish(has_recorded=bool(due))
     apply_extensions(course, name)  # nbgrader now has rows to keep them in
     return batch
 
@@ -180,6 +180,6 @@ def _students(course: Course, name: str) -> list[str]:
 
 
 def _default_jobs() -> int:
-    """One process does the judging and writing, and cannot keep more than eight workers busy."""
+    """One spare, to run while another waits. The one process that judges can keep eight busy."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 8)
+    return min((cores or 1) + 1, 8)

@@ -116,8 +116,8 @@ class Recorder:
         sheet = read_sheets(self.store.db, self.store.assignment, student).get(student)
         return describe_change(before, self._score(student, result, sheet))
 
-    def finish(self) -> None:
-        self.store.save_penalties(self._policy)
+    def finish(self, has_recorded: bool) -> None:
+        self.store.save_penalties(self._policy, None if has_recorded else self._sheets)
 
     def _score(self, student: str, result: Result | None, sheet: Sheet | None) -> Score | None:
         return score_of(result, sheet, self._policy.penalty(student, sheet) if sheet else 0.0)
