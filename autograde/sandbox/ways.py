@@ -7,7 +7,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ class Landlock:
 
     @contextlib.contextmanager
     def lodging(self, folder: Path) -> Iterator[Orders]:
-        yield {"landlock": asdict(self)}
+        yield {"landlock": vars(self)}
 
 
 @dataclass(frozen=True)

@@ -59,11 +59,17 @@ def call(function: Callable[..., Any], inputs: tuple[Any, ...], parts: int = 1) 
             text = "" if values else _describe(result, parts)
     except (Exception, SystemExit) as error:
         return Outcome(error=type(error).__name__, text=str(error)[:300])
-    modified = any(
-        isinstance(before, np.ndarray) and not np.array_equal(before, after, equal_nan=True)
-        for before, after in zip(inputs, arguments, strict=True)
-    )
+    modified = any(map(_differs, inputs, arguments))
     return Outcome(values, text=text, modified=modified, printed=output.used)
+
+
+def _differs(before: Any, after: Any) -> bool:
+    if not isinstance(before, np.ndarray):
+        return False
+    is_alike = (before.shape, before.dtype) == (after.shape, after.dtype)
+    if is_alike and before.tobytes() == after.tobytes():
+        return False  # as it nearly always is, and far quicker to see
+    return not np.array_equal(before, after, equal_nan=True)
 
 
 def as_arrays(result: Any, parts: int) -> tuple[np.ndarray, ...]:

@@ -49,17 +49,18 @@ def evaluate(tree: Tree, points: Mapping[str, np.ndarray]) -> np.ndarray:
 
 def ingredients(tree: Tree) -> Counter[str]:
     """How often each symbol and each function occurs. Arithmetic is not counted."""
+    return Counter(_occurrences(tree))
+
+
+def _occurrences(tree: Tree) -> list[str]:
     operation, *arguments = tree
     if operation == "symbol":
-        return Counter([str(arguments[0])])
+        return [str(arguments[0])]
     if operation == "number":
-        return Counter()
+        return []
     if operation == "diff":
-        inner = ingredients(arguments[1])
+        inner = _occurrences(arguments[1])
         is_repeated = arguments[2] > 1 or "diff" in inner
-        return Counter(["diff", *["diff2"] * is_repeated]) + inner
-    parts = [ingredients(argument) for argument in arguments]
+        return ["diff", *["diff2"] * is_repeated, *inner]
     own = [] if operation in ARITHMETIC else [operation]
-    if operation == "pow" and parts[1]:  # 2.718…**z is exp in disguise
-        own = ["exp"]
-    return sum(parts, Counter(own))
+    return own + [name for argument in arguments for name in _occurrences(argument)]
