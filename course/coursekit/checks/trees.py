@@ -62,5 +62,8 @@ def _occurrences(tree: Tree) -> list[str]:
         inner = _occurrences(arguments[1])
         is_repeated = arguments[2] > 1 or "diff" in inner
         return ["diff", *["diff2"] * is_repeated, *inner]
+    parts = [_occurrences(argument) for argument in arguments]
     own = [] if operation in ARITHMETIC else [operation]
-    return own + [name for argument in arguments for name in _occurrences(argument)]
+    if operation == "pow" and parts[1]:  # 2.718…**z is exp in disguise
+        own = ["exp"]
+    return own + [name for part in parts for name in part]
