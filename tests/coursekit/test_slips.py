@@ -44,6 +44,12 @@ def judged(name, body, above="", secret=None):
         ("predict_probability", "return 1 / (1 + np.exp(-intercept + X @ coef))", "sign", 2),
         ("predict_probability", "return sigmoid(intercept + np.dot(coef, X))", "transpose", 2),
         ("apply_odds_ratio", "o = (1 - p) / p * ratio; return o / (1 + o)", "upside-down", 2),
+        ("softmax", "s = z - z.mean(-1, keepdims=True); e = np.exp(s); "
+         "return e / e.sum(-1, keepdims=True)", "function", 2),
+        ("confusion_matrix", "c = [[0] * classes] * classes; for k, a in zip(y, decided):; "
+         "    c[k][a] += 1; return np.array(c)", "shared-rows", 2),
+        ("cross_entropy_gradient", f"Y = np.eye(y.max() + 1)[y]; {SHARES}return (p - Y) / len(z)",
+         "count-from-labels", 2),
         ("scores_from_probabilities", "return np.log(p) - p[:, -1:]", "missing-logarithm", 2),
         ("logit", "p = p.clip(1e-7, 1 - 1e-7); return np.log(p / (1 - p))", "safety-margin", 2),
         ("softmax", "e = np.exp(z - z.max(-1)[..., None]); return e / z.sum(-1)[..., None]",
@@ -207,6 +213,13 @@ def test_a_slip_is_found_in_a_helper():
 def test_an_edit_that_never_ends_is_stopped(loop):
     verdict = judged("gradient_descent", f"{DESCENT}{loop.format(SLOPE)}; return b")
     assert verdict.mistake == "slip-extra-step"  # which is tried after the edits that loop
+
+
+@pytest.mark.parametrize("growth", ["out.append(arg)", "out = [arg, arg]", "out += [(x[0], arg)]"])
+def test_no_edit_hands_numpy_a_list_that_is_endless_inside(growth):
+    body = f"out = []; for x in np.tile(X, (9, 1)):;     arg = 0;     {growth}; "
+    body += "return np.array(out)"
+    assert not judged("predict_class", body).passed
 
 
 def test_no_edit_takes_the_brackets_from_np_c():

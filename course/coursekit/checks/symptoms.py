@@ -124,7 +124,7 @@ def _in_inputs(trials: Sequence[Trial], failures: Sequence[Trial]) -> Diagnosis 
         return Diagnosis(
             "ignores-argument",
             "The result is the same whatever the input. Follow the arguments through the "
-            "function, and see where they cancel or go unused.",
+            "function, and find the step after which they make no difference.",
         )
     if all(case.extreme for case, _ in failures):
         return Diagnosis(

@@ -62,8 +62,8 @@ def _changes(
     if abs(ratio - 1) > 1e-3:
         hint = f"Your values are all {ratio:.4g} times the right ones. Find that factor."
         yield "constant-factor", hint, lambda _, v: ratio * v
-    hint = "The values have been rounded. Return them in full, and round only what you print."
     for places in range(1, 11):
+        hint = f"The values end at decimal {places}. Are they rounded, or from a coarse grid?"
         yield "rounded", hint, lambda _, v, k=places: v.round(k)  # type: ignore[misc]
     hint = "The values have only float32's seven digits. Keep the arrays in float64."
     yield "rounded", hint, lambda _, v: v.astype(np.float32).astype(float)

@@ -108,9 +108,20 @@ def _exponent(value: Any) -> Any:
 def _size(value: Any) -> int:
     if isinstance(value, np.ndarray):
         return value.size
-    if isinstance(value, list | tuple | str):
+    if isinstance(value, list | tuple):
+        return _entries(value)
+    if isinstance(value, str):
         return len(value)
     return value.bit_length() if isinstance(value, int) else 0
+
+
+def _entries(outer: list[Any] | tuple[Any, ...]) -> int:
+    """At every depth, as NumPy would read them: a short list that holds itself is endless."""
+    count, waiting = 0, [outer]
+    while waiting and count <= LARGEST:
+        count += len(items := waiting.pop())
+        waiting += (item for item in items[:LARGEST] if isinstance(item, list | tuple))
+    return count
 
 
 def _meter(node: ast.AST, slow: set[str]) -> None:

@@ -43,6 +43,7 @@ def _regroupings() -> Iterator[Rule]:
         whole, left, right = (call.format(inside) for inside in (f"A {x} B", "A", "B"))
         yield from _confused("brackets", whole, f"{left} {x} B")
         yield from _confused("brackets", whole, f"A {x} {right}")
+    yield from _confused("brackets", "F(A ** B, axis=X, keepdims=K)", f"{_REDUCED} ** B")
 
 
 def _of_python() -> Iterator[Rule]:
@@ -59,6 +60,7 @@ def _of_python() -> Iterator[Rule]:
 # Each puts right something that is there. Two of them together are still a likely story.
 SLIPS: list[Rule] = [
     *_rules("shared-array", "N", "np.copy(N)"),
+    *_rules("shared-rows", "[A] * B", "np.array([A] * B)"),
     *_rules("swapped-order", "(A, B)", "(B, A)"),
     *_rules("swapped-order", "[A, B]", "[B, A]"),
     *(("log-base", f"np.log{base}(A)", "np.log(A)") for base in (2, 10)),
@@ -105,6 +107,8 @@ SLIPS: list[Rule] = [
     *_rules("loop-bound", "range(A)", "range(len(P))", "range(P.shape[-1])"),
     *_rules("length", "len(A)", "A.size", "A.shape[-1]"),
     *_rules("length", "A.size", "len(A)"),
+    *_rules("count-from-labels", "np.max(A, axis=X, keepdims=K) + 1", "P.shape[-1]", "len(P)"),
+    *_rules("count-from-labels", "len(np.unique(A))", "P.shape[-1]", "len(P)"),
     *_confused("length", "A.shape[0]", "A.shape[1]"),
     *_rules("length", "A.shape[-1]", "A.shape[0]"),
     *_rules("mean-of-product", "np.mean(A @ B, axis=X, keepdims=K)", "A @ B / len(P)"),
@@ -129,6 +133,7 @@ SLIPS: list[Rule] = [
     *_rules("whole-numbers", "np.zeros_like(A)", "np.zeros(np.shape(A))"),
     *_rules("whole-numbers", "F(A, dtype=int)", "F(A)"),
     *_rules("function", "np.max(A, axis=X, keepdims=K)", "np.maximum(A, X)"),
+    *_rules("function", "np.mean(A, axis=X, keepdims=K)", "np.max(A, axis=X, keepdims=K)"),
     *_confused("function", "np.log(A)", "np.log1p(A)"),
     *_confused("function", "np.log(A)", "np.exp(A)"),
     *_rules("function", "np.maximum(A, B)", "np.logaddexp(A, B)"),

@@ -84,7 +84,8 @@ def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.st
         case ast.Expr(value):
             if is_last:
                 yield "result-not-kept", ast.Return(value)
-            names = (n for n in ast.walk(value) if isinstance(n, ast.Name) and n.id != "np")
-            for name in list(names)[:2]:
+            called = getattr(value, "func", None)
+            names = (n for n in ast.walk(value) if isinstance(n, ast.Name) and n is not called)
+            for name in [name for name in names if name.id != "np"][:4]:
                 stored = ast.copy_location(ast.Name(name.id, ast.Store()), name)
                 yield "result-not-kept", ast.Assign([stored], value)

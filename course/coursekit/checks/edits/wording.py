@@ -18,6 +18,8 @@ KINDS = {
     "constant": "A number is off: a constant, an index or a fixed factor.",
     "count": "A factor of n is missing, misplaced or one too many. Is this a total or a mean, and "
     "which terms should be divided?",
+    "count-from-labels": "A count is taken from the labels that happen to occur, and some class "
+    "may have none.",
     "extra-step": "There is an operation or a term that does not belong.",
     "fixed-value": "A fixed number stands where the value should depend on the arguments.",
     "function": "One function has been taken for another. Check what each one called here does.",
@@ -62,6 +64,8 @@ KINDS = {
     "safety-margin": "A clip, or a small number added for safety, changes the result.",
     "shared-array": "An array is changed in place while its old values are still needed. A "
     "second name for an array, or a slice of it, is not a copy.",
+    "shared-rows": "Multiplying a list repeats the very same row, so a change to one is a change "
+    "to all.",
     "sign": "A sign is wrong. Check each plus and minus, the order of each subtraction, and how "
     "much each minus sign applies to.",
     "starting-value": "An array is filled with the wrong values to begin with.",
