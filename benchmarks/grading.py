@@ -97,11 +97,12 @@ def against_stock(folder: Path, assignment: str, size: int) -> None:
     theirs = measure(stock, f"nbgrader autograde {assignment}").seconds
     times += [measure(course, command).seconds for course in ours[RUNS // 2 :]]
     one_core = measure(alone, f"{command} --jobs 1", one_core=True).seconds
+    expected = scores(stock, assignment)
     for label, courses, seconds in (
         ("all cores", ours, times),
         ("one job on one core", [alone], [one_core]),
     ):
-        same = all(scores(course, assignment) == scores(stock, assignment) for course in courses)
+        same = all(scores(course, assignment) == expected for course in courses)
         mine = statistics.median(seconds)
         spread = f" ({min(seconds):.1f} to {max(seconds):.1f})" if seconds[1:] else ""
         print(

@@ -180,6 +180,9 @@ def _students(course: Course, name: str) -> list[str]:
 
 
 def _default_jobs() -> int:
-    """One spare, to run while another waits. The one process that judges can keep eight busy."""
+    """One more than the cores, since a worker often waits for the grader.
+
+    One process does the judging and writing, and cannot keep more than eight workers busy.
+    """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min((cores or 1) + 1, 8)

@@ -85,7 +85,8 @@ def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.st
             if is_last:
                 yield "result-not-kept", ast.Return(value)
             called = getattr(value, "func", None)
-            names = (n for n in ast.walk(value) if isinstance(n, ast.Name) and n is not called)
-            for name in [name for name in names if name.id != "np"][:4]:
+            parts = (part for part in ast.walk(value) if part is not called)
+            names = [n for n in parts if isinstance(n, ast.Name) and n.id != "np"]
+            for name in names[:4]:
                 stored = ast.copy_location(ast.Name(name.id, ast.Store()), name)
                 yield "result-not-kept", ast.Assign([stored], value)
