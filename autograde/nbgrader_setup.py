@@ -46,5 +46,6 @@ def extend_nbgrader(c: Config) -> None:
     )
     c.Autograde.autograde_preprocessors.extend([_GRADING + "KeepSettledMarks", _GRADING + "Finish"])
     c.ExportApp.setdefault("plugin_class", "autograde.lms.nbgrader_export.CurrentScores")
+    c.ExchangeFactory.setdefault("release_assignment", "autograde.course.exchange.CurrentRelease")
     c.AssignLatePenalties.plugin_class = "autograde.late.PerDayPenalty"
     c.CourseDirectory.ignore.extend([VERSION_1_RESULT, ".mlcourse"])

@@ -56,6 +56,19 @@ def test_nbgraders_own_commands_work_on_the_course_and_on_our_results(room):
     assert ",30.0,33.0" in (room.root / "grades.csv").read_text()
 
 
+def test_the_exchange_refuses_a_stale_release(room, tmp_path):
+    (exchange := tmp_path / "exchange").mkdir(mode=0o777)
+    room.configure(f"c.Exchange.root = {str(exchange)!r}")
+    room.edit("source/ps1/ps1.ipynb", "## Submit", "## Hand it in")
+    refused = room.run("nbgrader", "release_assignment", "ps1", fails=True)
+    assert "run `mlcourse release ps1`" in refused.stderr
+    assert not list(exchange.rglob("*.ipynb"))
+    room.mlcourse("release", "ps1")
+    room.run("nbgrader", "release_assignment", "ps1")
+    (shipped,) = exchange.rglob("*.ipynb")
+    assert "Hand it in" in shipped.read_text()
+
+
 def test_the_exchange_carries_an_assignment_there_and_back(room, tmp_path):
     (exchange := tmp_path / "exchange").mkdir(mode=0o777)
     (home := tmp_path / "student").mkdir()

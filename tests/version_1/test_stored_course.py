@@ -47,6 +47,13 @@ def test_it_keeps_its_scores_when_all_is_graded_again(room, assignment):
     assert scores(room.results(assignment)) == scores(reported(room, assignment))
 
 
+def test_the_exchange_still_takes_its_release(room, tmp_path):
+    (exchange := tmp_path / "exchange").mkdir(mode=0o777)
+    room.configure(f"c.Exchange.root = {str(exchange)!r}")
+    room.run("nbgrader", "release_assignment", "ps1")
+    assert [path.name for path in exchange.rglob("*.ipynb")] == ["ps1.ipynb"]
+
+
 def test_comments_stay_and_parked_marks_come_back(room):
     (first_attempt,) = room.root.glob("attempts/v1/student-007/ps1/001*/ps1.ipynb")
     room.submit("student-007", first_attempt.read_bytes())
