@@ -1,6 +1,6 @@
 """Errors that a notebook shows as one sentence, with no traceback."""
 
-USE_DIFF = "write `diff(…, z)`, with the expression and then the variable."
+USE_DIFF = "write `diff(…, …)`, with the expression and then the variable."
 
 
 class Brief(BaseException):

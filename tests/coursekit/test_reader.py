@@ -41,6 +41,7 @@ def test_a_line_is_typeset_as_it_was_typed(text, typeset):
         ("1e-3", "do you mean"),
         ("np.exp(z)", "write `exp`"),
         ("sigmoid(z)", "write `sigma`"),
+        ("log1p(e^z)", r"write `log\(1 \+ …\)` in place of `log1p`"),
         ("log z", "needs brackets"),
         ("tanh^2(z)", "goes after the brackets"),
         ("(z + 1", "never closed"),

@@ -25,11 +25,12 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
 _INSTEAD = {
     **{"sigmoid": "sigma", "expit": "sigma", "Derivative": "diff", "Limit": "lim", "Sum": "sum"},
     **{"frac": "/", "cdot": "*", "times": "*", "plus": "+"},
+    **{"log1p": "log(1 + …)", "expm1": "(exp(…) - 1)", "softplus": "log(1 + exp(…))"},
 }
 _TOKEN = re.compile(
     r"(?P<library>(?:np|numpy|sp|sympy|math)\.(?P<member>\w+))"
     r"|(?P<number>[0-9]*\.[0-9]+|[0-9]+)(?P<scientific>[eE][-+]?[0-9]+)?"
-    rf"|(?P<word>[A-Za-z]+|[{''.join(s for s in _SPELLINGS if len(s) == 1)}])"
+    rf"|(?P<word>log1p|expm1|[A-Za-z]+|[{''.join(s for s in _SPELLINGS if len(s) == 1)}])"
     r"(?P<tail>_?[0-9]+|[₀-₉]+|_[A-Za-z]|_\{[A-Za-z0-9, ]+\}|'+)?"
     r"|\*\*|\S"
 )
