@@ -1,11 +1,12 @@
 """How many wrong answers are named: `python benchmarks/hints.py ANSWERS.json`.
 
 The file is a list of {"exercise": id, "source": the text of the answer's cell}. Each is judged on
-the visible cases, as its notebook would judge it. Whether a hint is true is for the reader to say.
-The answers are run in this process, with no sandbox.
+the visible cases, as its notebook would judge it if the earlier answers were right. Whether a hint
+is true is for the reader to say. The answers are run in this process, with no sandbox.
 """
 
 import argparse
+import functools
 import json
 import linecache
 import textwrap
@@ -13,26 +14,42 @@ import time
 import warnings
 from collections import Counter
 from pathlib import Path
+from typing import Any
+
+import nbformat
 
 from autograde.course.declarations import stock_declarations
+from autograde.course.stock import STOCK
 from coursekit.checks.notebook import run
 from coursekit.checks.symptoms import VAGUE
 from coursekit.checks.verdict import Verdict
+
+
+@functools.cache
+def model_answers() -> dict[str, str]:
+    masters = (nbformat.read(path, as_version=4) for path in STOCK.glob("source/*/*.ipynb"))
+    cells = (cell for master in masters for cell in master.cells if "nbgrader" in cell.metadata)
+    return {cell.metadata.nbgrader.grade_id: cell.source for cell in cells}
+
+
+def run_cell(source: str, label: str, namespace: dict[str, Any]) -> None:
+    linecache.cache[label] = len(source), None, source.splitlines(True), label  # as IPython does
+    with warnings.catch_warnings(action="ignore"):
+        exec(compile(source, label, "exec"), namespace)
 
 
 def judged(exercise: str, source: str) -> tuple[Verdict, float]:
     """The verdict, and the processor's seconds that the check took."""
     check, namespace = stock_declarations().freeze(exercise), {"__name__": "__main__"}
     exec("import numpy as np\nimport sympy as sp", namespace)
-    # As IPython does for each cell.
-    linecache.cache["<answer>"] = len(source), None, source.splitlines(True), "<answer>"
     try:
-        with warnings.catch_warnings(action="ignore"):
-            exec(compile(source, "<answer>", "exec"), namespace)
+        for loan in getattr(check, "loans", ()):
+            run_cell(model_answers()[loan.name], f"<{loan.name}>", namespace)
+        run_cell(source, "<answer>", namespace)
     except Exception as error:
         return Verdict(0.0, f"The cell stopped with {error!r}"), 0.0
     start = time.process_time()
-    return run(check, namespace), time.process_time() - start
+    return run(check, namespace, passes=lambda earlier: True), time.process_time() - start
 
 
 def category(verdict: Verdict) -> str:

@@ -246,6 +246,13 @@ fit_temperature = FunctionExercise(
             lambda z, y: _best(shares(z), y),
             "You divide the probabilities by T and apply softmax again. T divides the scores.",
         ),
+        Mistake(
+            "ends-at-a-bound",
+            lambda z, y: 5.0,
+            "The search ends at a bound, whatever the data, so what it minimises is not the loss. "
+            "Check that function's sign, and that T divides every score in it.",
+            also=[lambda z, y: 0.2],
+        ),
     ],
 )
 

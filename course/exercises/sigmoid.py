@@ -47,8 +47,8 @@ sigmoid = FunctionExercise(
         Mistake(
             "lost-minus-sign",
             lambda z: 1 / (1 + np.exp(z)),
-            "Your curve falls as the score rises: it is σ(−z). Which way should the denominator "
-            "move when z grows?",
+            "Your curve falls as the score rises: it is σ(−z). Is a sign lost, or, if you choose "
+            "between two forms, have they changed places?",
         ),
         Mistake(
             "denominator-not-bracketed",

@@ -15,6 +15,7 @@ from coursekit.checks.notebook import run
 from coursekit.checks.probe import probe
 from coursekit.checks.records import Lead, Slip, decode, encode
 from tests.classroom import DECLARED
+from tests.exercises.conftest import masters
 
 SHARES = "e = np.exp(z - z.max(axis=1, keepdims=True)); p = e / e.sum(axis=1, keepdims=True); "
 NUDGES = "g = np.zeros_like(w); for i in np.ndindex(w.shape):;     "
@@ -80,6 +81,16 @@ def judged(name, body, above="", secret=None):
          "    b -= rate * np.mean(A.T @ (1 / (1 + np.exp(-A @ b)) - y)); return b",
          "mean-of-product", 5),
         ("min_cost_decision", "return 0 * p[:, 0]", "unused-argument", 1),
+        ("cross_entropy", "n = len(y); L = log_softmax(z); return np.cos(z[0, y[0]])",
+         "unused-value", 3),
+        ("pin_column", "return W - W[:, k - 1][:, None]",
+         "off-by-one", 2),
+        ("to_logistic", "return intercept[1] - intercept[0], coef[1:] - coef[:1]", "spare-axis", 2),
+        ("cross_entropy_gradient", f"Y = np.eye(len(np.unique(y)))[y]; {SHARES}"
+         "return (p - Y) / len(z)", "count-from-labels", 2),
+        ("sigmoid_derivative", "e = np.exp(-abs(z)); return (e / (1 + e)) ** 2", "brackets", 3),
+        ("logit", "q = p.copy(); np.subtract(1, q); return np.log(p) - np.log(q)",
+         "result-not-kept", 3),
     ],
 )  # fmt: skip
 def test_one_slip_is_named_and_placed(name, body, kind, line):
@@ -154,6 +165,14 @@ def test_the_example_has_several_rows_and_shows_a_difference():
         ("logit", "q = 1 - p; return np.ln(p / q)", ["spelling", "comes from line 3"]),
         ("binary_cross_entropy", "return -np.sum(np.logaddexp(0, z) - y * z)",
          ["mean", "other sign"]),
+        ("sigmoid", "return np.array([1 / (1 - np.exp(-v)) for v in z.flatten()])",
+         ["sign", "back into the shape"]),
+        # No edit mends the second slip of these, which is known by its values.
+        ("newton_step", "A = np.c_[np.ones(len(X)), X]; r = 1 / (1 + np.exp(-A @ beta)) - y; "
+         "return beta + np.linalg.solve(A.T @ A, A.T @ r)", ["Look at line 4", "least squares"]),
+        ("to_logistic", "return coef[1] - coef[0], intercept[1]", ["swapped", "intercept is part"]),
+        ("roc_auc", "wins = (p[y == 1, None] > p[y == 0]).sum(); "
+         "return wins / y.sum() * (1 - y).sum()", ["brackets", "line 3", "tied pair"]),
     ],
 )  # fmt: skip
 def test_the_hint_says_all_that_is_wrong(name, body, said):
@@ -199,6 +218,19 @@ def test_a_slip_is_found_in_a_helper():
     assert "line 1 of `odds`" in judged("logit", "return np.log(odds(p))", helper).hint
     helper = "def odds(q):\n    return q / (q - 1)"
     assert "line 2 of `odds`" in judged("logit", "return np.log(odds(p))", helper).hint
+
+
+def test_an_earlier_answer_is_quoted_only_if_it_does_not_pass():
+    earlier = masters()["loss_and_gradient"][0] + "\n" + masters()["one_epoch"][0]
+    body = "rng = np.random.default_rng(seed); beta = np.zeros((C, X.shape[1] + 1)); "
+    body += "for rate in rates:;     order = rng.permutation(len(y)); "
+    body += "    beta = one_epoch(X, y, beta, order, {}, l2); return beta"
+    check = DECLARED.freeze("train_classifier")
+    namespace = notebook(check.name, body.format("size / 1, rate * np.e"), earlier)
+    assert "of `one_epoch`" in run(check, namespace, passes=lambda _: False).hint
+    assert "line 6 of `train_classifier`" in run(check, namespace, passes=lambda _: True).hint
+    namespace = notebook(check.name, body.format("rate, size"), earlier)
+    assert run(check, namespace, passes=lambda _: True).mistake == "slip-swapped-order"
 
 
 @pytest.mark.parametrize(

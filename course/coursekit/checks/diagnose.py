@@ -67,7 +67,8 @@ def _located(symptom: Diagnosis, lead: Lead, catalogue: Sequence[Fingerprint]) -
     if not lead.slips or any(slip.kind not in KINDS for slip in lead.slips):
         return symptom
     first, *others = lead.slips
-    if first.kind == "unused-argument" and symptom.mistake not in VAGUE:
+    is_idle = first.kind in ("unused-argument", "unused-value")
+    if is_idle and symptom.mistake not in VAGUE:
         return symptom
     mistake, hint = Diagnosis(f"slip-{first.kind}", KINDS[first.kind])
     if symptom.mistake in _TELLING and lead.is_complete and not others:
@@ -79,6 +80,6 @@ def _located(symptom: Diagnosis, lead: Lead, catalogue: Sequence[Fingerprint]) -
         if where == lines[1:]:
             where = ["It is in the same place."]
         lines += [f"With that mended, one more is left. {cause}", *where]
-    elif not lead.is_complete and first.kind != "unused-argument":
+    elif not lead.is_complete and not is_idle:
         lines.append("Mending that gives the right values on ordinary inputs, but is not all.")
     return Diagnosis(mistake, "\n".join(lines))

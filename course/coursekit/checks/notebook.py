@@ -1,5 +1,6 @@
 """`check` and `summary`, as a student meets them."""
 
+import functools
 import os
 import sys
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from IPython.display import Markdown, display
 from coursekit.checks import answer_cells, frozen
 from coursekit.checks.borrowing import Lend
 from coursekit.checks.derivation_probe import read_answer
-from coursekit.checks.edits.search import with_lead
+from coursekit.checks.edits.search import Passes, with_lead
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.login import STUDENT
 from coursekit.checks.message import message
@@ -52,15 +53,20 @@ def check(name: str, points: float | None = None) -> Score:
     if isinstance(visible, VariedCheck) and (variant := visible.variant(_login(namespace))):
         display(givens_shown(variant, _login(namespace)), raw=True)
         visible = variant.check
+
+    @functools.cache
+    def passes(earlier: str) -> bool:
+        return earlier in checks and run(checks[earlier][0], namespace, edits=False).passed
+
     with interruptible(name):
         stale = _stale(visible, namespace)
-        verdict = stale or run(visible, namespace)
+        verdict = stale or run(visible, namespace, passes=passes)
         if verdict.attempted and not stale:
             _show_derivation(visible, namespace.get(name))
         show(verdict, name, points)
         if verdict.attempted and not verdict.passed and not stale:
             _show_picture(visible, namespace)
-            _mention_loans(visible, checks, namespace)
+            _mention_loans(visible, checks, passes)
     if _is_validating() and not verdict.passed:
         _complain(verdict.text(name, points))
     return Score(verdict.points(points))
@@ -124,12 +130,16 @@ def _complain(text: str) -> None:
 
 
 def run(
-    a_check: frozen.Check, namespace: dict[str, Any], lend: Lend | None = None, edits: bool = True
+    a_check: frozen.Check,
+    namespace: dict[str, Any],
+    lend: Lend | None = None,
+    edits: bool = True,
+    passes: Passes | None = None,
 ) -> Verdict:
     """Probe and judge in this process. Trying `edits` takes a moment, and only sharpens a hint."""
     replies = [probe(request, namespace, lend) for request in a_check.requests()]
     if edits and isinstance(a_check, FunctionCheck):
-        replies[0] = with_lead(a_check, replies[0], namespace, lend)
+        replies[0] = with_lead(a_check, replies[0], namespace, lend, passes)
     return a_check.judge(replies)
 
 
@@ -164,12 +174,11 @@ def _show_derivation(a_check: frozen.Check, answer: Any) -> None:
 
 
 def _mention_loans(
-    a_check: frozen.Check, checks: dict[str, tuple[frozen.Check, float]], namespace: dict[str, Any]
+    a_check: frozen.Check, checks: dict[str, tuple[frozen.Check, float]], passes: Passes
 ) -> None:
     """A hand-out holds no answers, so what has no stand-in can be lent only by the grader."""
     for loan in a_check.loans if isinstance(a_check, FunctionCheck) else ():
-        is_own = loan.stand_in is None and loan.name in checks
-        if is_own and not run(checks[loan.name][0], namespace, edits=False).passed:
+        if loan.stand_in is None and loan.name in checks and not passes(loan.name):
             print(
                 f"If this calls your {loan.name}, mend that first, as it does not pass yet. "
                 "The grader will use a correct one here, so that mistake costs you only once."

@@ -9,6 +9,7 @@ import numpy as np
 from coursekit.checks.cases import Case, Trial, clearest, shapes
 from coursekit.checks.exceptions import explain
 from coursekit.checks.records import Outcome
+from coursekit.checks.shape_faults import SHAPE_PATTERNS
 from coursekit.checks.value_changes import changed_values
 from coursekit.checks.verdict import Diagnosis
 
@@ -83,7 +84,7 @@ _PATTERNS: list[tuple[str, str, Callable[[Case, Outcome], bool]]] = [
         lambda case, got: case.same_values(tuple(v.T for v in got.values), case.expected),
     ),
     (
-        "wrong-shape",
+        "axis-of-length-1",
         "The values are right, but the result has an axis of length 1 too many or too few.",
         lambda case, got: case.same_values(_squeezed(got.values), _squeezed(case.expected)),
     ),
@@ -100,6 +101,7 @@ _PATTERNS: list[tuple[str, str, Callable[[Case, Outcome], bool]]] = [
             for axis, end in product(range(case.expected[0].ndim), (0, -1))
         ),
     ),
+    *SHAPE_PATTERNS,
     (
         "wrong-shape",
         "The result has the wrong shape. Print `.shape` after each step, and find the first that "

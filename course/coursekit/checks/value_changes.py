@@ -67,6 +67,8 @@ def _changes(
         yield "rounded", hint, lambda _, v, k=places: v.round(k)  # type: ignore[misc]
     hint = "The values have only float32's seven digits. Keep the arrays in float64."
     yield "rounded", hint, lambda _, v: v.astype(np.float32).astype(float)
+    if (wanted % 1 == 0).all():
+        return  # labels, of which the last may just never be chosen
     hint = "The values are right in the middle but cut off at the ends. What limits them?"
     yield "clipped", hint, lambda _, v: v.clip(got.min(), got.max())
 

@@ -1,14 +1,13 @@
 """Try an edit on the visible cases, and say how far it got."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from coursekit.checks.diagnose import known_mistake
+from coursekit.checks.edits.likeness import likeness
 from coursekit.checks.edits.places import Edit, applied, expression_edits
 from coursekit.checks.edits.program import BUDGET, Program
 from coursekit.checks.edits.rules import REWRITES, SLIPS
@@ -16,8 +15,14 @@ from coursekit.checks.edits.source import Source
 from coursekit.checks.edits.statements import statement_edits
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.records import Outcome, Slip
+from coursekit.checks.symptoms import is_finite
 
 _MOST_FOR_A_CALL = BUDGET // 8
+# These discard nothing, so they cannot reach a listed mistake by wiping out the real slip.
+_LOSSLESS = {
+    *("sign", "count", "sum-or-mean", "swapped-order", "upside-down", "transpose", "off-by-one"),
+    *("comparison", "operator", "keepdims", "spare-axis", "largest-or-smallest"),
+}
 
 
 class Rank(IntEnum):
@@ -34,6 +39,7 @@ class Progress:
     rank: Rank
     edit: Edit
     known: str = ""  # the listed mistake that is left
+    is_telling: bool = False  # that it leaves this mistake is unlikely to be chance
 
 
 class Bench:
@@ -59,7 +65,7 @@ class Bench:
         # An edit that loops is stopped soon after the answer itself would have finished.
         self._most = min(BUDGET // 20, 10 * (self.program.spent - self.program.size))
         self._seen = {_summary(unedited)}
-        self._likeness = _likeness(self._before, self._case.expected)
+        self._likeness = likeness(self._before, self._case.expected)
 
     def edits(self, rewrites: bool = True, kind: str = "") -> Iterator[Edit]:
         """Those of the code as it stands, while the budget lasts."""
@@ -99,6 +105,16 @@ class Bench:
                 return False
         return True
 
+    def does_as(self, edit: Edit) -> Callable[[Edit], bool]:
+        """A test of whether another edit gives the same values as this one."""
+
+        def result(one: Edit) -> Any:
+            with applied(one):
+                return _summary(self.program.compiled()(self._case.inputs, self._most))
+
+        wanted = result(edit)
+        return lambda other: result(other) == wanted
+
     def spoils(self, edit: Edit) -> bool:
         """Whether it fails a case that was right, as no true correction would."""
         with applied(edit):
@@ -122,7 +138,7 @@ class Bench:
             outcomes = [answer(c.inputs, _MOST_FOR_A_CALL) for c in self.check.cases]
             if progress := self._on_every_case(edit, outcomes):
                 return progress
-        is_closer = _likeness(got, case.expected) > self._likeness
+        is_closer = likeness(got, case.expected) > self._likeness
         return Progress(Rank.IS_CLOSER if is_closer else Rank.DIFFERS, edit)
 
     def _on_every_case(self, edit: Edit, outcomes: list[Outcome]) -> Progress | None:
@@ -143,7 +159,10 @@ class Bench:
         ):
             return Progress(Rank.PASSES_ORDINARY, edit, known)
         if known:
-            return Progress(Rank.IS_KNOWN, edit, known)
+            first = outcomes[self._order[0]]
+            is_sound = edit.kind in _LOSSLESS or self._case.passes(first) and not edit.is_rewrite
+            is_telling = is_sound and is_finite(first) and not was_right
+            return Progress(Rank.IS_KNOWN, edit, known, is_telling)
         return Progress(Rank.MENDS_SOME, edit) if failing < self._failing else None
 
     def slip(self, edit: Edit) -> Slip:
@@ -156,13 +175,3 @@ class Bench:
 
 def _summary(got: Outcome) -> Any:
     return got.error, got.text, got.modified, *((v.shape, v.round(9).tobytes()) for v in got.values)
-
-
-def _likeness(got: Outcome, expected: tuple[np.ndarray, ...]) -> int:
-    """It runs; a part has the right shape; it is right up to a factor; it is right."""
-    score = int(bool(got.values))
-    for mine, wanted in zip(got.values, expected, strict=False):
-        if mine.shape == wanted.shape and np.isfinite(mine).all():
-            cosine = np.vdot(mine, wanted) ** 2 / (np.vdot(mine, mine) * np.vdot(wanted, wanted))
-            score += 1 + int(mine.size > 1 and cosine > 1 - 1e-9) + np.allclose(mine, wanted)
-    return score

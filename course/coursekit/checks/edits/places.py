@@ -135,7 +135,7 @@ def _keys(node: ast.AST) -> list[Any]:
             return [type(op), (type(op), type(inner))]
         case ast.BinOp(op=op):
             return [type(op)]
-        case ast.Call(ast.Attribute(attr=name) | ast.Name(name)) if name not in ("F", "G"):
+        case ast.Call(ast.Attribute(attr=name) | ast.Name(name)) if name not in ("F", "G", "N"):
             return [ast.Call, name]
     return [type(node)]
 

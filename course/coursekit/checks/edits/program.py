@@ -31,15 +31,18 @@ class Spent(BaseException):
 
 class Program:
     def __init__(self, source: Source, lent: set[str], parts: int) -> None:
-        self.functions = list(source.functions.values())
+        self.functions = [f for name, f in source.functions.items() if name not in source.sound]
         self.spent = 0
         self.raised_at: tuple[str, int] | None = None  # the latest error's function and line
         self._stop_at, self._parts = 0, parts
         self._tree = ast.Module(list[ast.stmt](self.functions), [])
+        sound = ast.Module([source.functions[name] for name in sorted(source.sound)], [])
         slow = lent | source.names_from_scipy()
-        for node in list(ast.walk(self._tree)):
-            _meter(node, slow)
-        ast.fix_missing_locations(self._tree)
+        for tree in (self._tree, sound):
+            for node in list(ast.walk(tree)):
+                _meter(node, slow)
+            ast.fix_missing_locations(tree)
+        self._sound = compile(sound, "<sound>", "exec")
         self.size = sum(1 for _ in ast.walk(self._tree))
         quiet = vars(builtins) | {"print": lambda *_, **__: None}
         self._names = {"np": np, **source.values, "__builtins__": quiet, "_spend_": self._spend}
@@ -70,6 +73,7 @@ class Program:
         names: dict[str, Any] = self._names | (copy.deepcopy(self._data) if self._data else {})
         arguments = [x.copy() if isinstance(x, np.ndarray) else x for x in inputs]
         try:
+            exec(self._sound, names)
             exec(code, names)
             values = as_arrays(names[self.functions[0].name](*arguments), self._parts)
         except (Exception, SystemExit, Spent) as error:

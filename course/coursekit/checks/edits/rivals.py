@@ -14,17 +14,19 @@ from coursekit.checks.records import MOST_RIVALS, Slip
 Helps = Callable[[Edit], bool]
 
 
-def placed(bench: Bench, edit: Edit, helps: Helps) -> Slip:
+def placed(bench: Bench, edit: Edit, helps: Helps, other_kinds: bool = True) -> Slip:
     """The likeliest of the edits that help as this one does, with those on other lines."""
     found = [_narrowed(edit, helps)]
     lines = _lines_of_code(bench)
-    for other in _candidates(bench, edit) if len(lines) > 1 else ():
+    for other in _candidates(bench, edit, other_kinds) if len(lines) > 1 else ():
         held = [f for f in found if _lines(f) & _lines(other)]
         is_better = all((_doubt(other), len(other.lines)) < (_doubt(f), len(f.lines)) for f in held)
         if is_better and helps(other):
             found = [f for f in found if f not in held] + [_narrowed(other, helps)]
     # A sign or a factor can be supplied nearly anywhere, and the last place disturbs least.
-    found.sort(key=lambda f: (_is_coincidence(bench, f), _doubt(f), -f.lines[0]))
+    found.sort(
+        key=lambda f: (_is_coincidence(bench, f), _doubt(f), f.kind != edit.kind, -f.lines[0])
+    )
     best, *others = found
     others = [f for f in others if f.kind == best.kind or _doubt(f) <= _doubt(best)]
     if not _is_coincidence(bench, best):
@@ -37,12 +39,13 @@ def placed(bench: Bench, edit: Edit, helps: Helps) -> Slip:
     )
 
 
-def _candidates(bench: Bench, edit: Edit) -> Iterator[Edit]:
+def _candidates(bench: Bench, edit: Edit, other_kinds: bool) -> Iterator[Edit]:
     """Those of its own kind come first, in case the budget ends."""
     if edit.kind == "count":
         yield from _moved_counts(bench)
     yield from bench.edits(rewrites=edit.is_rewrite, kind=edit.kind)
-    yield from (other for other in bench.edits(edit.is_rewrite) if other.kind != edit.kind)
+    if other_kinds:
+        yield from (other for other in bench.edits(edit.is_rewrite) if other.kind != edit.kind)
 
 
 def _moved_counts(bench: Bench) -> Iterator[Edit]:

@@ -13,12 +13,13 @@ Earlier rules are preferred, so a slip that several would mend is called by the 
 """
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 
 Rule = tuple[str, str, str]
 
 _REDUCED = "F(A, axis=X, keepdims=K)"
 _AXES = ("-1", "0", "1")
+_OF_SCIPY = ("softmax", "log_softmax", "logsumexp")
 
 
 def _rules(kind: str, pattern: str, *replacements: str) -> list[Rule]:
@@ -46,6 +47,16 @@ def _regroupings() -> Iterator[Rule]:
     yield from _confused("brackets", "F(A ** B, axis=X, keepdims=K)", f"{_REDUCED} ** B")
 
 
+def _swapped_arguments() -> Iterator[Rule]:
+    yield "swapped-order", "F(A, B)", "F(B, A)"
+    yield "swapped-order", "np.where(C, A, B)", "np.where(C, B, A)"
+    for count in range(3, 8):
+        letters = "ABCDHJK"[:count]
+        for a, b in pairwise(letters):
+            swapped = letters.replace(a + b, b + a)
+            yield "swapped-order", f"N({', '.join(letters)})", f"N({', '.join(swapped)})"
+
+
 def _of_python() -> Iterator[Rule]:
     for name, axis, keep in product(("max", "min", "sum"), _AXES[:2], (True, False)):
         yield "python-for-numpy", f"{name}(A)", f"np.{name}(A, axis={axis}, keepdims={keep})"
@@ -67,7 +78,8 @@ SLIPS: list[Rule] = [
     *_rules("keepdims", _REDUCED, *(f"F(A, axis=X, keepdims={k})" for k in (True, False))),
     *_rules("axis", _REDUCED, *(f"F(A, axis={x}, keepdims=K)" for x in (*_AXES, None))),
     *_rules("axis", _REDUCED, "F(A, axis=-1, keepdims=True)"),
-    *(("axis", f"{f}(A)", f"{f}(A, axis=-1)") for f in ("softmax", "log_softmax", "logsumexp")),
+    *(("axis", f"{f}(A)", f"{f}(A, axis=-1)") for f in _OF_SCIPY),
+    *(("axis", f"B.{f}(A)", f"B.{f}(A, axis=-1)") for f in _OF_SCIPY),
     *_rules("axis", "F(A, axis=X)", "F(A, axis=-1)", "F(A, axis=0)"),
     *_of_python(),
     *_reductions("sum-or-mean", "sum", "mean"),
@@ -81,6 +93,10 @@ SLIPS: list[Rule] = [
     *_rules("off-by-one", "range(A)", "range(A + 1)", "range(A - 1)"),
     *_rules("off-by-one", "range(A, B)", "range(A - 1, B)", "range(A, B + 1)"),
     *(("off-by-one", f"F(A, axis=X, keepdims=K) {x} 1", _REDUCED) for x in "+-"),
+    *(("off-by-one", f"A[{at}B {x} 1]", f"A[{at}B]") for at in ("", "C, ") for x in "+-"),
+    *(("rounding", f"{f}(A)", "np.floor(A)") for f in ("round", "np.round", "np.ceil", "np.rint")),
+    *_rules("rounding", "np.round(A, I)", "A"),
+    *_rules("rounding", "round(A, I)", "A"),
     *_rules("upside-down", "A / B", "B / A"),
     *_rules("sign", "A - B", "B - A", "A + B"),
     *_rules("sign", "A + B", "A - B"),
@@ -100,11 +116,11 @@ SLIPS: list[Rule] = [
     *_rules("upside-down", "A ** B", "A ** (1 / B)"),
     *_rules("operator", "A ^ B", "A ** B"),
     *_confused("operator", "A & B", "A | B"),
-    *_rules("swapped-order", "F(A, B)", "F(B, A)"),
-    *_rules("swapped-order", "np.where(C, A, B)", "np.where(C, B, A)"),
+    *_swapped_arguments(),
     *_rules("swapped-order", "A if C else B", "B if C else A"),
     *_rules("swapped-order", "A[B][C]", "A[C][B]"),
     *_rules("loop-bound", "range(A)", "range(len(P))", "range(P.shape[-1])"),
+    *_rules("loop-bound", "range(len(A))", "np.ndindex(A.shape)"),
     *_rules("length", "len(A)", "A.size", "A.shape[-1]"),
     *_rules("length", "A.size", "len(A)"),
     *_rules("count-from-labels", "np.max(A, axis=X, keepdims=K) + 1", "P.shape[-1]", "len(P)"),
@@ -120,8 +136,12 @@ SLIPS: list[Rule] = [
     *_rules("index", "A[:, B]", "A[B]", "A[np.arange(len(B)), B]"),
     *_rules("index", "A[B]", "A[:, B]", "A[:, [B]]", "A[np.arange(len(B)), B]"),
     *_rules("index", "A[:, :-1]", "A"),
+    *_rules("index", "A[1:]", "A[:, 1:]"),
     *_rules("index", "A[:-1]", "A[1:]"),
     *_rules("lost-axis", "A[:, B]", "A[:, [B]]"),
+    *_rules("spare-axis", "A.reshape(-1, 1)", "A"),
+    *_rules("spare-axis", "A[:, None]", "A"),
+    *_rules("spare-axis", "A[:, :1]", "A[:, 0]"),
     *_rules("safety-margin", "A + S", "A"),
     *_rules("safety-margin", "A - S", "A"),
     *_rules("safety-margin", "np.clip(A, B, C)", "A"),
@@ -136,12 +156,10 @@ SLIPS: list[Rule] = [
     *_rules("function", "np.mean(A, axis=X, keepdims=K)", "np.max(A, axis=X, keepdims=K)"),
     *_confused("function", "np.log(A)", "np.log1p(A)"),
     *_confused("function", "np.log(A)", "np.exp(A)"),
+    *_rules("with-replacement", "A.choice(B, C)", "A.permutation(B)"),
     *_rules("function", "np.maximum(A, B)", "np.logaddexp(A, B)"),
     *_confused("function", "softmax(A)", "log_softmax(A)"),
     *_confused("function", "sigmoid(A)", "logit(A)"),
-    *(("rounding", f"{f}(A)", "np.floor(A)") for f in ("round", "np.round", "np.ceil", "np.rint")),
-    *_rules("rounding", "np.round(A, I)", "A"),
-    *_rules("rounding", "round(A, I)", "A"),
 ]
 
 DROP_COUNT: Rule = ("count", "A / len(B)", "A")
@@ -157,7 +175,7 @@ REWRITES: list[Rule] = [
     *_rules("extra-step", "F(A, B)", "A"),
     *_rules("extra-step", _REDUCED, "A"),
     *(("extra-step", f"A {x} B", kept) for x, kept in product(("+", "-", "*", "/", "**"), "AB")),
-    *_rules("constant", "I", "I + 1", "I - 1", "-1", "0"),
+    *_rules("constant", "I", "I + 1", "I - 1", "-1", "0", "np.inf", "-np.inf"),
     *_confused("operator", "A + B", "A * B"),
     *_confused("operator", "A - B", "A / B"),
     *_confused("operator", "A * 2", "A ** 2"),
@@ -172,6 +190,8 @@ REWRITES: list[Rule] = [
     *_rules("constant", "W", "W * 2", "W / 2"),
     *_rules("missing-absolute-value", "E", "abs(E)"),
     *_rules("missing-logit", "N", "np.log(N / (1 - N))"),
+    *_rules("spare-axis", "W", "np.squeeze(W, 0)", "np.squeeze(W, -1)"),
+    *_rules("shape-not-restored", "W", "np.reshape(W, P.shape)"),
     *_rules("missing-sum", "W", "np.sum(W, axis=-1)", "np.sum(W, axis=0)", "np.mean(W)"),
     *_rules("missing-normalisation", "W", "W / np.sum(W, axis=-1, keepdims=True)"),
     *_rules("count", "W", "W * len(P)"),

@@ -2,7 +2,8 @@
 
 import ast
 import contextlib
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,27 +19,40 @@ from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.probe import silence
 from coursekit.checks.records import Lead, Outcome, Reply, Slip
 
+Passes = Callable[[str], bool]  # whether the student's own answer to an earlier exercise does
+
 # No rule undoes these, so they cannot make a listed mistake out of what was right.
 _ONE_WAY = {"log-base", "python-for-numpy", "return-in-loop", "safety-margin", "starting-value"}
 
 
 def with_lead(
-    check: FunctionCheck, reply: Reply, namespace: dict[str, Any], lend: Lend | None = None
+    check: FunctionCheck,
+    reply: Reply,
+    namespace: dict[str, Any],
+    lend: Lend | None = None,
+    passes: Passes | None = None,
 ) -> Reply:
     """The reply to the visible cases, with what edits can find if no listed mistake explains it."""
     if not check.is_unforeseen(reply):
         return reply
-    return replace(reply, lead=_search(check.visible(), reply.outcomes, namespace, lend))
+    return replace(reply, lead=_search(check.visible(), reply.outcomes, namespace, lend, passes))
 
 
 def _search(
-    check: FunctionCheck, outcomes: Sequence[Outcome], namespace: dict[str, Any], lend: Lend | None
+    check: FunctionCheck,
+    outcomes: Sequence[Outcome],
+    namespace: dict[str, Any],
+    lend: Lend | None,
+    passes: Passes | None,
 ) -> Lead:
     loans = {loan.name for loan in check.loans if loan.stand_in or lend}
     with lending(check.loans, namespace, lend), silence(), _same_random_numbers():
         try:
-            bench = Bench(check, outcomes, read_source(check.name, namespace, loans), loans)
-            return _edits(bench) or _unused_argument(bench) or _where_it_raises(bench) or Lead()
+            source = read_source(check.name, namespace, loans)
+            own = {loan.name for loan in check.loans} & source.functions.keys()
+            source.sound = set(filter(passes, sorted(own))) if passes else set()
+            bench = Bench(check, outcomes, source, loans)
+            return _edits(bench) or _unused(bench) or _where_it_raises(bench) or Lead()
         except Exception:  # under nbgrader, an error in a test cell would cost its points
             return Lead()
 
@@ -76,7 +90,8 @@ def _edits(bench: Bench) -> Lead | None:
         return _half(bench, best)  # both are named already
     rounds = [(progress, False) for progress in best] + [(p, True) for p in best[:2]]
     rounds += [(progress, False) for progress in hopeful if progress not in best]
-    return _pair(bench, rounds) or _half(bench, hopeful)
+    listed = _with_a_listed_mistake(bench, hopeful)  # now, since the pairs use up the budget
+    return _pair(bench, rounds) or _half(bench, hopeful) or listed
 
 
 def _pair(bench: Bench, rounds: list[tuple[Progress, bool]]) -> Lead | None:
@@ -108,7 +123,8 @@ def _is_far_fetched(progress: Progress) -> bool:
 
 
 def _is_rewrite(edit: Edit) -> bool:
-    return edit.is_rewrite and edit.kind != "count"  # a forgotten 1/n is as common as any slip
+    """A forgotten 1/n is as common as any slip, and a change of shape changes no value."""
+    return edit.is_rewrite and edit.kind not in ("count", "spare-axis", "shape-not-restored")
 
 
 def _go_together(first: Progress, second: Edit) -> bool:
@@ -130,6 +146,15 @@ def _half(bench: Bench, hopeful: list[Progress]) -> Lead | None:
     return None
 
 
+def _with_a_listed_mistake(bench: Bench, hopeful: list[Progress]) -> Lead | None:
+    """One edit, after which the answer is wrong just as a listed mistake is."""
+    for progress in hopeful:
+        if progress.is_telling:
+            slip = placed(bench, progress.edit, bench.does_as(progress.edit), other_kinds=False)
+            return Lead((slip,), progress.known, is_complete=False)
+    return None
+
+
 def _where_it_raises(bench: Bench) -> Lead | None:
     if not (bench.is_faithful and bench.raised_at):
         return None
@@ -137,11 +162,24 @@ def _where_it_raises(bench: Bench) -> Lead | None:
     return Lead((bench.slip(Edit("raises", function, (line,), list)),), is_complete=False)
 
 
-def _unused_argument(bench: Bench) -> Lead | None:
+def _unused(bench: Bench) -> Lead | None:
+    """An argument, or else a value that has a line of its own, which nothing reads."""
     answer = bench.program.functions[0]
-    used = {node.id for node in ast.walk(answer) if isinstance(node, ast.Name)}
+    nodes = list(ast.walk(answer))
+    read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    read |= {getattr(n.target, "id", "") for n in nodes if isinstance(n, ast.AugAssign)}
     given = answer.args.args[: len(bench.check.parameters)]
-    if bench.raised_at or all(argument.arg in used for argument in given):
+    idle = [("unused-argument", answer.lineno) for argument in given if argument.arg not in read]
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name)], value) if name not in read and not _is_size(value):
+                idle.append(("unused-value", node.lineno))
+    if bench.raised_at or not idle:
         return None
-    unused = Edit("unused-argument", answer.name, (answer.lineno,), list)
-    return Lead((bench.slip(unused),), is_complete=False)
+    kind, line = idle[0]
+    return Lead((bench.slip(Edit(kind, answer.name, (line,), list)),), is_complete=False)
+
+
+def _is_size(value: ast.expr) -> bool:
+    """These are often taken out of habit."""
+    return bool(re.search(r"^len\(|\.(shape|size)\b(\[.*\])?$", ast.unparse(value)))

@@ -29,6 +29,7 @@ class Source:
     functions: dict[str, ast.FunctionDef] = field(default_factory=dict)  # the answer first
     cells: dict[str, list[str]] = field(default_factory=dict)  # the lines around each
     values: dict[str, Any] = field(default_factory=dict)
+    sound: set[str] = field(default_factory=set)  # earlier answers that pass, and so stay unedited
 
     def names_from_scipy(self) -> set[str]:
         names = {n for n, value in self.values.items() if _library_of(value) == "scipy"}

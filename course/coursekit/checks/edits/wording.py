@@ -62,21 +62,26 @@ KINDS = {
     "return-in-loop": "`return` is inside the loop, so the function ends in the first round.",
     "rounding": "A value is rounded where it should not be, or in the wrong direction.",
     "safety-margin": "A clip, or a small number added for safety, changes the result.",
+    "shape-not-restored": "The entries are not put back into the shape of the input.",
     "shared-array": "An array is changed in place while its old values are still needed. A "
     "second name for an array, or a slice of it, is not a copy.",
     "shared-rows": "Multiplying a list repeats the very same row, so a change to one is a change "
     "to all.",
     "sign": "A sign is wrong. Check each plus and minus, the order of each subtraction, and how "
     "much each minus sign applies to.",
+    "spare-axis": "An array has an axis of length 1 that it should not have. Print the shapes.",
     "starting-value": "An array is filled with the wrong values to begin with.",
     "sum-or-mean": "A sum and a mean have been mixed up.",
     "swapped-order": "Two things are swapped: check the order of arguments, indices and results.",
     "transpose": "Rows and columns are mixed up. Write down each shape, and see which axes meet.",
     "unused-argument": "The function never uses one of its arguments.",
+    "unused-value": "A value is computed and never used. Was a later line meant to use it?",
     "upside-down": "A ratio or an exponent is upside down.",
     "value-or-position": "A value and its position in the array have been mixed up.",
     "variable": "One variable stands where another is needed. Check what each holds at that point.",
     "whole-numbers": "An array holds integers, so a fraction that is stored in it is cut off.",
+    "with-replacement": "A random draw may take one item twice and another never. A shuffle takes "
+    "each once.",
     "wrong-side-of-loop": "A value is set on the wrong side of a loop. Should it be set once, or "
     "afresh in each round?",
 }
