@@ -359,8 +359,8 @@ decide = FunctionExercise(
         Mistake(
             "score-against-log-probability",
             lambda z, threshold: (z > np.log(threshold)).astype(int),
-            "You compare a score with the logarithm of a probability. A score is on the scale of "
-            "log odds.",
+            "In effect you compare a score with the logarithm of a probability, or odds with a "
+            "probability. A score is on the scale of log odds.",
         ),
         Mistake(
             "logit-of-score",

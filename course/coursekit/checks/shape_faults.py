@@ -60,6 +60,11 @@ SHAPE_PATTERNS: list[tuple[str, str, Holds]] = [
         _of_each_misfit(lambda mine, wanted: mine in _without_one_axis(wanted)),
     ),
     (
+        "axis-gained",
+        "A result has one axis too many: it holds several values where the statement asks for one.",
+        _of_each_misfit(lambda mine, wanted: wanted in _without_one_axis(mine)),
+    ),
+    (
         "one-short",
         "A result is one entry short along an axis. Which one has been left out?",
         _of_each_misfit(_is_one_short),

@@ -55,6 +55,8 @@ def _changes(
         lambda _, v: np.log(v),
     )
     for mistake, name, advice, factor in _FACTORS:
+        if {factor(case) for case, _, _ in rows} == {2}:
+            continue  # a count that is always 2 is likelier to be a plain 2
         for word, power in (("multiplied", 1), ("divided", -1)):
             hint = f"Your values are the right ones {word} by {name}. {advice}"
             yield mistake, hint, lambda c, v, f=factor, p=power: v * f(c) ** p  # type: ignore[misc]

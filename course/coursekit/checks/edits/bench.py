@@ -161,7 +161,8 @@ class Bench:
         if known:
             first = outcomes[self._order[0]]
             is_sound = edit.kind in _LOSSLESS or self._case.passes(first) and not edit.is_rewrite
-            is_telling = is_sound and is_finite(first) and not was_right
+            has_content = is_finite(first) and any(value.any() for value in first.values)
+            is_telling = is_sound and has_content and not was_right
             return Progress(Rank.IS_KNOWN, edit, known, is_telling)
         return Progress(Rank.MENDS_SOME, edit) if failing < self._failing else None
 

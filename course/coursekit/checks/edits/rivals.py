@@ -13,15 +13,19 @@ from coursekit.checks.records import MOST_RIVALS, Slip
 
 Helps = Callable[[Edit], bool]
 
+_MOVES = ("brackets", "order-of-steps")
+
 
 def placed(bench: Bench, edit: Edit, helps: Helps, other_kinds: bool = True) -> Slip:
     """The likeliest of the edits that help as this one does, with those on other lines."""
+    edit = _plainer(bench, edit, helps)
     found = [_narrowed(edit, helps)]
+    is_removal = edit.kind == "extra-step"
     lines = _lines_of_code(bench)
     for other in _candidates(bench, edit, other_kinds) if len(lines) > 1 else ():
         held = [f for f in found if _lines(f) & _lines(other)]
         is_better = all((_doubt(other), len(other.lines)) < (_doubt(f), len(f.lines)) for f in held)
-        if is_better and helps(other):
+        if is_better and not (is_removal and held and other.kind in _MOVES) and helps(other):
             found = [f for f in found if f not in held] + [_narrowed(other, helps)]
     # A sign or a factor can be supplied nearly anywhere, and the last place disturbs least.
     found.sort(
@@ -37,6 +41,14 @@ def placed(bench: Bench, edit: Edit, helps: Helps, other_kinds: bool = True) -> 
         rivals=tuple(map(bench.slip, others[:MOST_RIVALS])),
         may_be_elsewhere=is_unsure and bool(lines - _lines(best)),
     )
+
+
+def _plainer(bench: Bench, edit: Edit, helps: Helps) -> Edit:
+    """Moving an operation to where it has no effect is a roundabout way to remove it."""
+    if edit.kind not in _MOVES:
+        return edit
+    removals = (other for other in bench.edits(kind="extra-step") if _lines(other) == _lines(edit))
+    return next(filter(helps, removals), edit)
 
 
 def _candidates(bench: Bench, edit: Edit, other_kinds: bool) -> Iterator[Edit]:

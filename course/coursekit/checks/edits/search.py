@@ -22,7 +22,10 @@ from coursekit.checks.records import Lead, Outcome, Reply, Slip
 Passes = Callable[[str], bool]  # whether the student's own answer to an earlier exercise does
 
 # No rule undoes these, so they cannot make a listed mistake out of what was right.
-_ONE_WAY = {"log-base", "python-for-numpy", "return-in-loop", "safety-margin", "starting-value"}
+_ONE_WAY = {
+    *("log-base", "python-for-numpy", "return-in-loop", "safety-margin", "starting-value"),
+    *("patched-afterwards", "loop-left"),
+}
 
 
 def with_lead(

@@ -62,6 +62,14 @@ def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.st
                 entries = built(parsed(text), {"A": table, "B": index})
                 entries.ctx = ast.Store()
                 yield "index", ast.AugAssign(entries, op, value)
+        case ast.Assign(targets, ast.Constant(0 | 1 | -1)):
+            for text in ("-np.inf", "np.inf"):
+                yield "best-so-far", ast.Assign(targets, built(parsed(text), {}))
+        case ast.Assign(targets, ast.Tuple([a, b])) if isinstance(a, ast.Constant):
+            for text in ("-np.inf, B", "np.inf, B", "A, -np.inf", "A, np.inf"):
+                yield "best-so-far", ast.Assign(targets, built(parsed(text), {"A": a, "B": b}))
+        case ast.Break():
+            yield "loop-left", ast.Continue()
     match statement:
         case ast.AugAssign(target, op, value):
             if isinstance(target, ast.Name):

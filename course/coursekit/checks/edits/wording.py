@@ -8,6 +8,7 @@ KINDS = {
     "build on it?",
     "axis": "A sum, mean, maximum or minimum runs over the wrong entries. Which axis should it "
     "run along, for every shape that the statement allows?",
+    "best-so-far": "A search begins with a best value that every candidate may fail to beat.",
     "brackets": "An operation applies to too much of an expression, or too little. Compare with "
     "the formula, term by term: are brackets missing or misplaced, or does a term lack something?",
     "changes-argument": "An array that belongs to the caller is changed in place. `+=` and its "
@@ -38,6 +39,7 @@ KINDS = {
     "rows, of columns or of entries?",
     "log-base": "A logarithm has the wrong base.",
     "loop-bound": "A loop or a range runs over the wrong number of things. What does it count?",
+    "loop-left": "The whole loop is left, where only one round should be skipped.",
     "lost-axis": "An array has one axis too few, so broadcasting lines it up with the wrong one. "
     "Print the shapes.",
     "mean-of-product": "A matrix product has already summed over the rows, so a mean of it "
@@ -56,6 +58,8 @@ KINDS = {
     "off-by-one": "A range, an index or a count is off by one.",
     "operator": "An operator is not the one that the formula needs.",
     "order-of-steps": "Two steps are taken in the wrong order. Which belongs inside the other?",
+    "patched-afterwards": "NaN or infinity is replaced once it has arisen, and by then the true "
+    "value is lost.",
     "python-for-numpy": "Something from plain Python is used on an array. It does not work "
     "entry by entry or along an axis, as NumPy's counterpart does.",
     "result-not-kept": "A value is computed and then thrown away.",
