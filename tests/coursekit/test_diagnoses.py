@@ -49,6 +49,7 @@ def model(X, intercept, coef):
         ("predict_probability", lambda *inputs: np.cos(model(*inputs))[:, None], "spare-axis"),
         ("cross_entropy", lambda z, y: np.cos(z[:, 0]), "not-combined"),
         ("cross_entropy_gradient", lambda z, y: np.cos(z).sum(axis=0), "axis-lost"),
+        ("predict_class", lambda X, b, w: np.cos(X @ w.T), "axis-gained"),
         ("gradient_descent", lambda X, y, rate, steps: np.cos(X[0]), "one-short"),
         ("to_logistic", lambda b, w: (np.cos(w[1]), b[0]), "shapes-swapped"),
         ("sigmoid", lambda z: sigmoid(z).round(4), "rounded"),

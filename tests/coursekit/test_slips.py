@@ -81,6 +81,16 @@ def judged(name, body, above="", secret=None):
          "    b -= rate * np.mean(A.T @ (1 / (1 + np.exp(-A @ b)) - y)); return b",
          "mean-of-product", 5),
         ("min_cost_decision", "return 0 * p[:, 0]", "unused-argument", 1),
+        ("kl_divergence", "t = np.nan_to_num(p * np.log(p / q)); return np.abs(t).sum(1)",
+         "extra-step", 3),
+        ("entropy", "h = 0 * p[:, 0]; for i, row in enumerate(p):;     for x in row:; "
+         "        if x == 0:;             break;         h[i] -= x * np.log(x); return h",
+         "loop-left", 6),
+        ("gradient_descent", "A = np.c_[np.ones(len(X)), X]; b = np.array([0] * A.shape[1]); "
+         f"for _ in range(steps):;     b[:] = b - rate * {SLOPE}; return b", "whole-numbers", 3),
+        ("predict_class", "out = []; for row in X @ coef.T + intercept:;     k, top = 0, 0; "
+         "    for c, s in enumerate(row):;         if s > top:;             k, top = c, s; "
+         "    out.append(k); return np.array(out)", "best-so-far", 4),
         ("cross_entropy", "n = len(y); L = log_softmax(z); return np.cos(z[0, y[0]])",
          "unused-value", 3),
         ("pin_column", "return W - W[:, k - 1][:, None]",
@@ -167,6 +177,8 @@ def test_the_example_has_several_rows_and_shows_a_difference():
          ["mean", "other sign"]),
         ("sigmoid", "return np.array([1 / (1 - np.exp(-v)) for v in z.flatten()])",
          ["sign", "back into the shape"]),
+        ("sigmoid", "e = np.exp(z); return np.nan_to_num(e / (1 + e))", ["replaced", "overflow"]),
+        ("sigmoid", "return 1 / (1 + np.e ^ -z)", ["not a power", "Look at line 2"]),
         # No edit mends the second slip of these, which is known by its values.
         ("newton_step", "A = np.c_[np.ones(len(X)), X]; r = 1 / (1 + np.exp(-A @ beta)) - y; "
          "return beta + np.linalg.solve(A.T @ A, A.T @ r)", ["Look at line 4", "least squares"]),
@@ -185,6 +197,9 @@ def test_the_hint_says_all_that_is_wrong(name, body, said):
     [
         # Each is an edit or two from a right answer or a listed mistake, by coincidence.
         ("sigmoid", "return 1 / (1 + np.e * -z)", "probability is needed"),
+        ("sigmoid_derivative", "return (sigmoid(z + 0.01) - sigmoid(z - 0.01)) / 0.01", "sign"),
+        ("to_logistic", "return intercept[1] - intercept.mean(), coef[1] - coef.mean(0)",
+         "number of rows"),
         ("softmax", "e = np.exp(z - z.max(-1)[..., None]); return e / np.exp(z.sum(-1)[..., None])",
          "overflows"),
         ("softmax", "return (np.exp(z).T / np.exp(z).sum(axis=1)).T", "whole array"),

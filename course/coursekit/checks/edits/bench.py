@@ -6,6 +6,7 @@ from enum import IntEnum
 from itertools import chain
 from typing import Any
 
+from coursekit.checks.cases import Fingerprint
 from coursekit.checks.diagnose import known_mistake
 from coursekit.checks.edits.likeness import likeness
 from coursekit.checks.edits.places import Edit, applied, expression_edits
@@ -18,9 +19,11 @@ from coursekit.checks.records import Outcome, Slip
 from coursekit.checks.symptoms import is_finite
 
 _MOST_FOR_A_CALL = BUDGET // 8
+# A loop is dear to run, so its own slips are tried before the budget can end.
+_OF_LOOPS = {"best-so-far", "loop-left", "return-in-loop", "wrong-side-of-loop"}
 # These discard nothing, so they cannot reach a listed mistake by wiping out the real slip.
 _LOSSLESS = {
-    *("sign", "count", "sum-or-mean", "swapped-order", "upside-down", "transpose", "off-by-one"),
+    *("sign", "count", "swapped-order", "upside-down", "transpose", "off-by-one"),
     *("comparison", "operator", "keepdims", "spare-axis", "largest-or-smallest"),
 }
 
@@ -59,6 +62,7 @@ class Bench:
 
         unedited = self.program.compiled()(self._case.inputs, BUDGET // 20)
         self._changes_argument = any(got.modified for got in outcomes)
+        self._stays_finite = all(map(is_finite, outcomes))
         # It is not if the answer is too slow, or if one spelling of an idiom was its mistake.
         self.is_faithful = unedited.error == self._before.error and not self._case.passes(unedited)
         self.raised_at = self.program.raised_at if self._before.error else None
@@ -74,9 +78,11 @@ class Bench:
             [rule for rule in rules if kind in ("", rule[0])] for rules in (SLIPS, REWRITES)
         )
         self.program.spent += 2000 + (5 if kind else 25) * self.program.size  # for listing them
+        statements = [edit for edit in statement_edits(functions) if kind in ("", edit.kind)]
         for edit in chain(
+            (edit for edit in statements if edit.kind in _OF_LOOPS),
             expression_edits(functions, slips),
-            (edit for edit in statement_edits(functions) if kind in ("", edit.kind)),
+            (edit for edit in statements if edit.kind not in _OF_LOOPS),
             expression_edits(functions, others) if rewrites else (),
         ):
             self.program.spent += 10
@@ -157,12 +163,15 @@ class Bench:
         if not (self._case.extreme or was_right) and all(
             case.extreme or case.same_values(got.values, case.expected) for case, got in trials
         ):
+            # To take out a guard against overflow is no progress, unless something better fits.
+            overflows = self._stays_finite and not all(map(is_finite, outcomes))
+            if overflows and edit.kind == "extra-step" and not known:
+                return None
             return Progress(Rank.PASSES_ORDINARY, edit, known)
-        if known:
+        if entry:
             first = outcomes[self._order[0]]
             is_sound = edit.kind in _LOSSLESS or self._case.passes(first) and not edit.is_rewrite
-            has_content = is_finite(first) and any(value.any() for value in first.values)
-            is_telling = is_sound and has_content and not was_right
+            is_telling = is_sound and is_finite(first) and _varies(entry) and not was_right
             return Progress(Rank.IS_KNOWN, edit, known, is_telling)
         return Progress(Rank.MENDS_SOME, edit) if failing < self._failing else None
 
@@ -172,6 +181,12 @@ class Bench:
         texts = tuple(cell[line - 1].strip() for line in edit.lines)
         is_callers = edit.kind == "shared-array" and self._changes_argument
         return Slip("changes-argument" if is_callers else edit.kind, edit.function, numbers, texts)
+
+
+def _varies(entry: Fingerprint) -> bool:
+    """Many an edit ruins an answer so that it always gives the same number."""
+    values = (value for got in entry.outcomes if is_finite(got) for value in got.values)
+    return len({number for value in values for number in value.flat}) > 1
 
 
 def _summary(got: Outcome) -> Any:

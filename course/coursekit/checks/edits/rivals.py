@@ -13,7 +13,7 @@ from coursekit.checks.records import MOST_RIVALS, Slip
 
 Helps = Callable[[Edit], bool]
 
-_MOVES = ("brackets", "order-of-steps")
+_ROUNDABOUT = ("brackets", "order-of-steps", "sign")
 
 
 def placed(bench: Bench, edit: Edit, helps: Helps, other_kinds: bool = True) -> Slip:
@@ -25,7 +25,7 @@ def placed(bench: Bench, edit: Edit, helps: Helps, other_kinds: bool = True) -> 
     for other in _candidates(bench, edit, other_kinds) if len(lines) > 1 else ():
         held = [f for f in found if _lines(f) & _lines(other)]
         is_better = all((_doubt(other), len(other.lines)) < (_doubt(f), len(f.lines)) for f in held)
-        if is_better and not (is_removal and held and other.kind in _MOVES) and helps(other):
+        if is_better and not (is_removal and held and other.kind in _ROUNDABOUT) and helps(other):
             found = [f for f in found if f not in held] + [_narrowed(other, helps)]
     # A sign or a factor can be supplied nearly anywhere, and the last place disturbs least.
     found.sort(
@@ -44,8 +44,8 @@ def placed(bench: Bench, edit: Edit, helps: Helps, other_kinds: bool = True) -> 
 
 
 def _plainer(bench: Bench, edit: Edit, helps: Helps) -> Edit:
-    """Moving an operation to where it has no effect is a roundabout way to remove it."""
-    if edit.kind not in _MOVES:
+    """To move or turn an operation so that it has no effect is a roundabout way to remove it."""
+    if edit.kind not in _ROUNDABOUT:
         return edit
     removals = (other for other in bench.edits(kind="extra-step") if _lines(other) == _lines(edit))
     return next(filter(helps, removals), edit)

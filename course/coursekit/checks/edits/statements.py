@@ -65,9 +65,10 @@ def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.st
         case ast.Assign(targets, ast.Constant(0 | 1 | -1)):
             for text in ("-np.inf", "np.inf"):
                 yield "best-so-far", ast.Assign(targets, built(parsed(text), {}))
-        case ast.Assign(targets, ast.Tuple([a, b])) if isinstance(a, ast.Constant):
+        case ast.Assign(targets, ast.Tuple([ast.Constant() as left, right])):
             for text in ("-np.inf, B", "np.inf, B", "A, -np.inf", "A, np.inf"):
-                yield "best-so-far", ast.Assign(targets, built(parsed(text), {"A": a, "B": b}))
+                pair = built(parsed(text), {"A": left, "B": right})
+                yield "best-so-far", ast.Assign(targets, pair)
         case ast.Break():
             yield "loop-left", ast.Continue()
     match statement:
