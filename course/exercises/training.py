@@ -259,7 +259,7 @@ one_epoch = FunctionExercise(
         Group(
             "batches of equal size",
             1,
-            lambda rng: [_an_epoch(rng, 4, 2, 0.0), _an_epoch(rng, 9, 3, 0.1)],
+            lambda rng: [_an_epoch(rng, 4, 2, 0.0), _an_epoch(rng, 6, 3, 0.1)],
         ),
         Group(
             "a smaller last batch",
