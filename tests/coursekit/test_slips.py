@@ -228,6 +228,12 @@ def test_the_example_shows_the_mistake_that_is_named():
     assert "z = [[" in verdict.problem
 
 
+def test_the_number_of_batches_is_not_their_size_in_any_group():
+    body = "for rows in np.array_split(order, size):; "
+    body += "    beta = beta - rate * loss_and_gradient(X[rows], y[rows], beta, l2)[1]; return beta"
+    assert judged("one_epoch", body, masters()["loss_and_gradient"][0]).share == 0
+
+
 def test_a_slip_is_found_in_a_helper():
     helper = "odds = lambda q: q / (q - 1)"
     assert "line 1 of `odds`" in judged("logit", "return np.log(odds(p))", helper).hint
@@ -243,7 +249,9 @@ def test_an_earlier_answer_is_quoted_only_if_it_does_not_pass():
     check = DECLARED.freeze("train_classifier")
     namespace = notebook(check.name, body.format("size / 1, rate * np.e"), earlier)
     assert "of `one_epoch`" in run(check, namespace, passes=lambda _: False).hint
-    assert "line 6 of `train_classifier`" in run(check, namespace, passes=lambda _: True).hint
+    verdict = run(check, namespace, passes=lambda _: True)
+    assert verdict.mistake == "bad-argument"
+    assert "line 6 of `train_classifier`" in verdict.hint
     namespace = notebook(check.name, body.format("rate, size"), earlier)
     assert run(check, namespace, passes=lambda _: True).mistake == "slip-swapped-order"
 

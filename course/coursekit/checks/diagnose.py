@@ -16,6 +16,11 @@ _TELLING = {
     *("transposed", "rounded", "array-as-number", "no-such-attribute"),
 }
 _RAISES = Diagnosis("raises-error", "The function stops with the error that is shown.")
+_BAD_ARGUMENT = Diagnosis(
+    "bad-argument",
+    "The error arises inside an earlier exercise's function, which is handed something that it "
+    "cannot use. Print each argument and its shape, and find where the odd one was made.",
+)
 
 
 def diagnose(
@@ -64,6 +69,9 @@ def _located(symptom: Diagnosis, lead: Lead, catalogue: Sequence[Fingerprint]) -
     if lead.slips and lead.slips[0].kind == "raises":
         mistake, hint = symptom if symptom.mistake else _RAISES
         return Diagnosis(mistake, f"{hint}\nThe error comes from {place(lead.slips[0])}")
+    if lead.slips and lead.slips[0].kind == "bad-argument":
+        mistake, hint = _BAD_ARGUMENT
+        return Diagnosis(mistake, f"{hint}\nThe call is on {place(lead.slips[0])}")
     if not lead.slips or any(slip.kind not in KINDS for slip in lead.slips):
         return symptom
     first, *others = lead.slips

@@ -127,8 +127,25 @@ _EXPLANATIONS = [
         "definition, and your `def` line with the statement.",
     ),
     (
+        "none-as-a-value",
+        r"'NoneType'",
+        "A value is None. That is what a function with no `return` gives, and so does a method "
+        "that works in place, such as `sort`, `shuffle` or `append`.",
+    ),
+    (
+        "sequence-times-number",
+        r"can't multiply sequence",
+        "A list, or the several results of a function, is multiplied as if it were one array.",
+    ),
+    (
+        "cannot-reshape",
+        r"cannot reshape array",
+        "An array has more or fewer entries than the shape that it is given needs. Is its length "
+        "the same for every input?",
+    ),
+    (
         "list-for-array",
-        r"(operand type|can't multiply sequence|can only concatenate|not supported between).*"
+        r"(operand type|can only concatenate|not supported between).*"
         r"(list|sequence)",
         "A list is being used as an array. Arithmetic works entry by entry only on arrays.",
     ),

@@ -123,7 +123,7 @@ class Outcome:
 class Slip:
     """A place in the student's code where a small edit helps, or from which an error comes."""
 
-    kind: str  # a key of `edits.wording.KINDS`, or "raises"
+    kind: str  # a key of `edits.wording.KINDS`, "raises" or "bad-argument"
     function: str
     numbers: tuple[int, ...]  # of its lines, counted from `def`
     texts: tuple[str, ...]

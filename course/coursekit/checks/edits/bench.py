@@ -66,6 +66,7 @@ class Bench:
         # It is not if the answer is too slow, or if one spelling of an idiom was its mistake.
         self.is_faithful = unedited.error == self._before.error and not self._case.passes(unedited)
         self.raised_at = self.program.raised_at if self._before.error else None
+        self.raised_in_earlier = self.program.raised_in_earlier
         # An edit that loops is stopped soon after the answer itself would have finished.
         self._most = min(BUDGET // 20, 10 * (self.program.spent - self.program.size))
         self._seen = {_summary(unedited)}

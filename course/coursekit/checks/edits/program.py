@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.checks import borrowing
 from coursekit.checks.edits.source import Source
 from coursekit.checks.probe import as_arrays
 from coursekit.checks.records import Outcome
@@ -34,6 +35,7 @@ class Program:
         self.functions = [f for name, f in source.functions.items() if name not in source.sound]
         self.spent = 0
         self.raised_at: tuple[str, int] | None = None  # the latest error's function and line
+        self.raised_in_earlier = False  # whether it came from inside an earlier answer
         self._stop_at, self._parts = 0, parts
         self._tree = ast.Module(list[ast.stmt](self.functions), [])
         sound = ast.Module([source.functions[name] for name in sorted(source.sound)], [])
@@ -78,6 +80,7 @@ class Program:
             values = as_arrays(names[self.functions[0].name](*arguments), self._parts)
         except (Exception, SystemExit, Spent) as error:
             self.raised_at = self._innermost(error)
+            self.raised_in_earlier = _is_from_an_earlier_answer(error)
             return Outcome(error=type(error).__name__, text=str(error)[:300])
         modified = any(
             isinstance(before, np.ndarray) and before.tobytes() != after.tobytes()
@@ -100,6 +103,11 @@ class Program:
         if self.spent > self._stop_at or largest > LARGEST:
             raise Spent
         return True
+
+
+def _is_from_an_earlier_answer(error: BaseException) -> bool:
+    codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+    return any(c.co_filename in ("<sound>", borrowing.__file__) for c in codes)
 
 
 def _exponent(value: Any) -> Any:

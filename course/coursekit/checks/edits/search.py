@@ -162,7 +162,8 @@ def _where_it_raises(bench: Bench) -> Lead | None:
     if not (bench.is_faithful and bench.raised_at):
         return None
     function, line = bench.raised_at
-    return Lead((bench.slip(Edit("raises", function, (line,), list)),), is_complete=False)
+    kind = "bad-argument" if bench.raised_in_earlier else "raises"
+    return Lead((bench.slip(Edit(kind, function, (line,), list)),), is_complete=False)
 
 
 def _unused(bench: Bench) -> Lead | None:

@@ -8,6 +8,8 @@ KINDS = {
     "build on it?",
     "axis": "A sum, mean, maximum or minimum runs over the wrong entries. Which axis should it "
     "run along, for every shape that the statement allows?",
+    "axis-or-keepdims": "A sum, mean or maximum runs along the wrong axis, or does not keep that "
+    "axis. Check each one for both, with every shape that the statement allows.",
     "best-so-far": "A search begins with a best value that every candidate may fail to beat.",
     "brackets": "An operation applies to too much of an expression, or too little. Compare with "
     "the formula, term by term: are brackets missing or misplaced, or does a term lack something?",
