@@ -192,8 +192,8 @@ confusion_matrix = FunctionExercise(
         Mistake(
             "both-bugs-remain",
             lambda y, decided, classes: _counts(decided, y, classes).clip(max=1),
-            "Both bugs are still there. Work the smallest case by hand: how many observations "
-            "are there, and where should each be counted?",
+            "The values are those of the given code: no count gets past 1, and rows and columns "
+            "are swapped. Work the smallest case by hand.",
         ),
         Mistake(
             "repeats-counted-once",

@@ -54,8 +54,8 @@ penalised_gradient = FunctionExercise(
         Mistake(
             "both-bugs-remain",
             lambda X, y, beta, l2: _slope(X, y, beta) + l2 * beta / len(y),
-            "Both bugs are still there, and both concern the penalty. Differentiate the stated "
-            "objective by hand, and compare term by term.",
+            "The values are those of the given code, whose two bugs both concern the penalty. "
+            "Differentiate the stated objective by hand, and compare term by term.",
         ),
         Mistake(
             "intercept-penalised",

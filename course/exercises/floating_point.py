@@ -400,19 +400,19 @@ smoothed_loss = FunctionExercise(
             lambda z, y, alpha: (
                 _smoothed(z, y, 1 - alpha - alpha / len(z.T), alpha / len(z.T)) / len(z.T)
             ),
-            "Both bugs are still there. For equal scores the loss must be log C: work that case "
-            "by hand, and print `target` and its row sums.",
+            "The values are those of the given code, with both bugs. For equal scores the loss "
+            "must be log C: work that case by hand, and print `target` and its row sums.",
         ),
         Mistake(
             "label-loses-its-share",
             lambda z, y, alpha: _smoothed(z, y, 1 - alpha - alpha / len(z.T), alpha / len(z.T)),
-            "One bug is left: the rows of the target do not sum to 1. The true class gets its "
+            "The rows of the target do not sum to 1. The true class gets its "
             "part of α, like every other.",
         ),
         Mistake(
             "mean-over-classes-too",
             lambda z, y, alpha: _smoothed(z, y, 1 - alpha, alpha / len(z.T)) / len(z.T),
-            "One bug is left: the loss is C times too small. What is the mean taken over?",
+            "The loss is C times too small. What is the mean taken over?",
         ),
         Mistake(
             "spread-over-other-classes",

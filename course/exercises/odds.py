@@ -328,7 +328,7 @@ decide = FunctionExercise(
         Mistake(
             "score-against-probability",
             lambda z, threshold: (z > threshold).astype(int),
-            "The bug is still there. In effect the score is compared with the threshold, and they "
+            "In effect the score is compared with the threshold, and they "
             "are on different scales: one is a score, and the other a probability.",
         ),
         Mistake(

@@ -129,6 +129,15 @@ def test_a_misplaced_count_is_sought_where_it_stands():
     assert quoted_lines(judged("cross_entropy_gradient", body).hint)[0] == 4
 
 
+def test_a_line_is_quoted_only_if_a_change_there_serves_every_case():
+    body = "A = np.c_[np.ones(len(X)), X]; z = A @ beta.T; "
+    body += "L = z - np.logaddexp.reduce(z, 1, keepdims=True); Y = np.eye(len(beta))[y]; "
+    body += "loss = -(Y * L).sum(1).mean() + l2 / 2 * (beta[1:] ** 2).sum(); "
+    body += "g = (np.exp(L) - Y).T @ A; g[1:] += l2 * beta[1:]; return loss, g"
+    # With no penalty, dividing the last line by n would do too.
+    assert quoted_lines(judged("loss_and_gradient", body).hint) == [7]
+
+
 def test_an_edit_that_orphans_a_variable_gives_way():
     body = "out = []; for v in z:;     out.append(1 / (1 + np.exp(-v))); return out[0]"
     assert quoted_lines(judged("sigmoid", body).hint) == [5]

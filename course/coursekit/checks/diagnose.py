@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from coursekit.checks.cases import Fingerprint, Trial, clearest
 from coursekit.checks.edits.wording import KINDS, place, told
-from coursekit.checks.records import Lead
+from coursekit.checks.records import Lead, Slip
 from coursekit.checks.symptoms import VAGUE, general_mistake, is_finite
 from coursekit.checks.value_changes import scaled_mistake
 from coursekit.checks.verdict import Diagnosis
@@ -84,10 +84,14 @@ def _located(symptom: Diagnosis, lead: Lead, catalogue: Sequence[Fingerprint]) -
     lines = told(first, hint)
     known = next((entry.hint for entry in catalogue if entry.mistake == lead.known), "")
     if known or others:
-        cause, *where = told(others[0], known or KINDS[others[0].kind]) if others else [known]
+        cause, *where = told(others[0], known or _next(first, others[0])) if others else [known]
         if where == lines[1:]:
             where = ["It is in the same place."]
         lines += [f"With that mended, one more is left. {cause}", *where]
     elif not lead.is_complete and not is_idle:
         lines.append("Mending that gives the right values on ordinary inputs, but is not all.")
     return Diagnosis(mistake, "\n".join(lines))
+
+
+def _next(first: Slip, second: Slip) -> str:
+    return "It is of the same kind." if first.kind == second.kind else KINDS[second.kind]

@@ -1,5 +1,6 @@
 """Try an edit on the visible cases, and say how far it got."""
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -113,14 +114,17 @@ class Bench:
         return True
 
     def does_as(self, edit: Edit) -> Callable[[Edit], bool]:
-        """A test of whether another edit gives the same values as this one."""
+        """A test of whether another edit gives the same values as this one, on ordinary cases."""
 
-        def result(one: Edit) -> Any:
+        def results(one: Edit) -> Iterator[Any]:
             with applied(one):
-                return _summary(self.program.compiled()(self._case.inputs, self._most))
+                answer = self.program.compiled()
+            for case in (self.check.cases[i] for i in self._order):
+                most = self._most if case is self._case else _MOST_FOR_A_CALL
+                yield None if case.extreme else _summary(answer(case.inputs, most))
 
-        wanted = result(edit)
-        return lambda other: result(other) == wanted
+        wanted = list(results(edit))
+        return lambda other: all(map(operator.eq, results(other), wanted))
 
     def spoils(self, edit: Edit) -> bool:
         """Whether it fails a case that was right, as no true correction would."""

@@ -145,6 +145,7 @@ SLIPS: list[Rule] = [
     *_rules("index", "A[:, B]", "A[B]", "A[np.arange(len(B)), B]"),
     *_rules("index", "A[B]", "A[:, B]", "A[:, [B]]", "A[np.arange(len(B)), B]"),
     *_rules("index", "A[:, :-1]", "A"),
+    *_rules("column-kept", "A @ N", "A @ N[:, 1:]"),
     *_rules("index", "A[1:]", "A[:, 1:]"),
     *_rules("index", "A[:, B:]", "A[:, B : B + 1]"),
     *_rules("index", "A[:-1]", "A[1:]"),

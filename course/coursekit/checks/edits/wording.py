@@ -15,6 +15,7 @@ KINDS = {
     "the formula, term by term: are brackets missing or misplaced, or does a term lack something?",
     "changes-argument": "An array that belongs to the caller is changed in place. `+=` and its "
     "like do that, and a second name for an array, or a slice of it, is not a copy.",
+    "column-kept": "A product uses every column of a table, and one of them has no part in it.",
     "comparison": "A comparison is not the one that is needed. Check its direction, and what "
     "should happen when the two sides are equal.",
     "complement": "A quantity and one minus that quantity have been mixed up.",
@@ -46,7 +47,7 @@ KINDS = {
     "Print the shapes.",
     "mean-of-product": "A matrix product has already summed over the rows, so a mean of it "
     "averages something else.",
-    "missing-absolute-value": "Only the size of a value should count here, as it stands.",
+    "missing-absolute-value": "A value's sign counts here, where only its size should.",
     "missing-exponential": "A value is on the scale of logarithms, and is used as if it were not.",
     "missing-factor": "A factor or a divisor is missing. Compare with the formula, piece by piece.",
     "missing-logarithm": "A value is used as it is, where the formula needs it on the scale of "
