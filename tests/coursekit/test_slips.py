@@ -207,6 +207,8 @@ def test_the_hint_says_all_that_is_wrong(name, body, said):
         # Each is an edit or two from a right answer or a listed mistake, by coincidence.
         ("sigmoid", "return 1 / (1 + np.e * -z)", "probability is needed"),
         ("sigmoid_derivative", "return (sigmoid(z + 0.01) - sigmoid(z - 0.01)) / 0.01", "sign"),
+        ("penalised_gradient", NEWTON.partition("H =")[0] + "g[1:] -= l2 * beta[1:]; return g",
+         "penalty has no effect"),
         ("to_logistic", "return intercept[1] - intercept.mean(), coef[1] - coef.mean(0)",
          "number of rows"),
         ("softmax", "e = np.exp(z - z.max(-1)[..., None]); return e / np.exp(z.sum(-1)[..., None])",

@@ -157,6 +157,8 @@ def _places(parent: ast.AST, line: int, in_index: bool) -> Iterator[_Place]:
             node = holder[key]
             if not (isinstance(node, ast.AST) and node._fields) or _is_fixed(node):
                 continue
+            if field == "value" and isinstance(getattr(parent, "ctx", None), ast.Store):
+                continue  # to wrap the `g` of `g[1:] -= …` would only undo the statement
             own_line = getattr(node, "lineno", 0) or line
             is_index = in_index or field == "slice"
             yield from _places(node, own_line, is_index)
