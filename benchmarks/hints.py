@@ -16,8 +16,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
+from autograde.course.cells import grade_id, read_notebook
 from autograde.course.declarations import stock_declarations
 from autograde.course.stock import STOCK
 from coursekit.checks.notebook import run
@@ -27,9 +26,8 @@ from coursekit.checks.verdict import Verdict
 
 @functools.cache
 def model_answers() -> dict[str, str]:
-    masters = (nbformat.read(path, as_version=4) for path in STOCK.glob("source/*/*.ipynb"))
-    cells = (cell for master in masters for cell in master.cells if "nbgrader" in cell.metadata)
-    return {cell.metadata.nbgrader.grade_id: cell.source for cell in cells}
+    masters = (read_notebook(path) for path in STOCK.glob("source/*/*.ipynb"))
+    return {grade_id(cell): cell.source for master in masters for cell in master.cells}
 
 
 def run_cell(source: str, label: str, namespace: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import chain
 from typing import Any
 
-from coursekit.checks.cases import Fingerprint
+from coursekit.checks.cases import Fingerprint, Trial
 from coursekit.checks.diagnose import known_mistake
 from coursekit.checks.edits.likeness import likeness
 from coursekit.checks.edits.places import Edit, applied, expression_edits
@@ -92,36 +92,28 @@ class Bench:
                 return
             yield edit
 
-    def passes(self, edit: Edit) -> bool:
-        with applied(edit):
-            answer = self.program.compiled()
-        cases = (self.check.cases[i] for i in self._order)
-        return all(
-            case.passes(answer(case.inputs, self._most if case is self._case else _MOST_FOR_A_CALL))
-            for case in cases
-        )
-
-    def mends_ordinary(self, edit: Edit) -> bool:
-        """Whether the values are right on all but extreme cases."""
+    def _trials(self, edit: Edit, extremes: bool) -> Iterator[Trial]:
+        """Each case is run only when it is asked for, since most edits fail the first."""
         with applied(edit):
             answer = self.program.compiled()
         for case in (self.check.cases[i] for i in self._order):
-            most = self._most if case is self._case else _MOST_FOR_A_CALL
-            if not (
-                case.extreme or case.same_values(answer(case.inputs, most).values, case.expected)
-            ):
-                return False
-        return True
+            if extremes or not case.extreme:
+                most = self._most if case is self._case else _MOST_FOR_A_CALL
+                yield case, answer(case.inputs, most)
+
+    def passes(self, edit: Edit) -> bool:
+        return all(case.passes(got) for case, got in self._trials(edit, extremes=True))
+
+    def mends_ordinary(self, edit: Edit) -> bool:
+        """Whether the values are right on all but extreme cases."""
+        trials = self._trials(edit, extremes=False)
+        return all(case.same_values(got.values, case.expected) for case, got in trials)
 
     def does_as(self, edit: Edit) -> Callable[[Edit], bool]:
         """A test of whether another edit gives the same values as this one, on ordinary cases."""
 
         def results(one: Edit) -> Iterator[Any]:
-            with applied(one):
-                answer = self.program.compiled()
-            for case in (self.check.cases[i] for i in self._order):
-                most = self._most if case is self._case else _MOST_FOR_A_CALL
-                yield None if case.extreme else _summary(answer(case.inputs, most))
+            return (_summary(got) for _, got in self._trials(one, extremes=False))
 
         wanted = list(results(edit))
         return lambda other: all(map(operator.eq, results(other), wanted))

@@ -121,6 +121,11 @@ def built_name(name: str) -> ast.Name:
     return ast.Name(name, ast.Load(), lineno=0, col_offset=0)
 
 
+def names_read(*functions: ast.FunctionDef) -> set[str]:
+    nodes = (node for function in functions for node in ast.walk(function))
+    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+
+
 def _names(function: ast.FunctionDef) -> dict[str, list[str]]:
     nodes = list(ast.walk(function))
     parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from coursekit.checks.edits.bench import Bench
-from coursekit.checks.edits.places import Change, Edit, applied, expression_edits
+from coursekit.checks.edits.places import Change, Edit, applied, expression_edits, names_read
 from coursekit.checks.edits.program import BUDGET
 from coursekit.checks.edits.rules import ADD_COUNT, DROP_COUNT
 from coursekit.checks.records import MOST_RIVALS, Slip
@@ -92,16 +92,11 @@ def _doubt(edit: Edit) -> int:
 
 def _is_coincidence(bench: Bench, edit: Edit) -> bool:
     """Whether it puts one variable for another, which the student then made for nothing."""
-
-    def read() -> set[str]:
-        nodes = (node for function in bench.program.functions for node in ast.walk(function))
-        return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-
     if edit.kind != "variable":
         return False
-    before = read()
+    before = names_read(*bench.program.functions)
     with applied(edit):
-        return read() < before
+        return names_read(*bench.program.functions) < before
 
 
 def _lines(edit: Edit) -> set[tuple[str, int]]:

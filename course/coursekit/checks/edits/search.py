@@ -11,7 +11,7 @@ import numpy as np
 
 from coursekit.checks.borrowing import Lend, lending
 from coursekit.checks.edits.bench import Bench, Progress, Rank
-from coursekit.checks.edits.places import Edit, applied
+from coursekit.checks.edits.places import Edit, applied, names_read
 from coursekit.checks.edits.program import BUDGET
 from coursekit.checks.edits.rivals import placed
 from coursekit.checks.edits.source import read_source
@@ -170,7 +170,7 @@ def _unused(bench: Bench) -> Lead | None:
     """An argument, or else a value that has a line of its own, which nothing reads."""
     answer = bench.program.functions[0]
     nodes = list(ast.walk(answer))
-    read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    read = names_read(answer)
     read |= {getattr(n.target, "id", "") for n in nodes if isinstance(n, ast.AugAssign)}
     given = answer.args.args[: len(bench.check.parameters)]
     idle = [("unused-argument", answer.lineno) for argument in given if argument.arg not in read]
