@@ -16,6 +16,13 @@ _GIVENS: dict[str, Values] = {
     "mass_coefficient": {"start": 0, "stop": 146, "other": "bill_depth_mm"},
     "digits_result": {"start": 0, "stop": 219, "choices": [0.1, 10, 1000]},
 }
+# How many of a group's examples it had, and the mistakes that only the later ones show.
+_EXAMPLES = {
+    ("roc_points", "thresholds between the probabilities"): 1,
+    ("tempered_softmax", "very cold"): 0,
+    ("calibration_error", "more classes"): 0,
+}
+_UNSEEN_MISTAKES = {"tempered_softmax": "one-shift-for-all-rows"}
 
 
 def as_in_version_1(exercise: Exercise) -> Exercise:
@@ -30,7 +37,11 @@ def as_in_version_1(exercise: Exercise) -> Exercise:
             mistakes = [one for one in plain.mistakes if one.id != "chosen-on-test-data"]
             return replace(plain, places=2, mistakes=mistakes)
         return plain
-    if exercise.id == "roc_points":  # its thresholds were always in order
-        first, *rest = exercise.groups
-        return replace(exercise, groups=[replace(first, examples=first.examples[:1]), *rest])
-    return exercise
+    groups = [
+        replace(group, examples=group.examples[: _EXAMPLES.get((exercise.id, group.name))])
+        for group in exercise.groups
+    ]
+    unseen = _UNSEEN_MISTAKES.get(exercise.id)
+    return replace(
+        exercise, groups=groups, mistakes=[m for m in exercise.mistakes if m.id != unseen]
+    )

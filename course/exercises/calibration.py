@@ -70,7 +70,13 @@ calibration_error = FunctionExercise(
             lambda rng: _forecasts(rng, 2),
             examples=[(np.array([[0.9, 0.1], [0.2, 0.8], [0.6, 0.4]]), np.array([0, 0, 0]), 4)],
         ),
-        Group("more classes", 1, lambda rng: _forecasts(rng, 4)),
+        Group(
+            "more classes",
+            1,
+            lambda rng: _forecasts(rng, 4),
+            # A random draw may leave the top bin empty, and a loop that stops short would pass.
+            examples=[(np.array([[0.9, 0.06, 0.04], [0.3, 0.3, 0.4]]), np.array([1, 2]), 4)],
+        ),
     ],
     tolerance=MANY_STEPS,
     mistakes=[
@@ -205,10 +211,14 @@ def _miscalibrated(rng: Generator, low: float, high: float) -> list[Inputs]:
     return cases
 
 
+def _best_of(z: Array, y: Array, grid: Array) -> float:
+    return grid[np.argmin([-at_labels(log_shares(z / t), y).mean() for t in grid])]
+
+
 def _best(z: Array, y: Array, low: float = 0.01, high: float = 100) -> float:
     for _ in range(4):
         grid = np.geomspace(low, high, 41)
-        best = grid[np.argmin([-at_labels(log_shares(z / t), y).mean() for t in grid])]
+        best = _best_of(z, y, grid)
         step = grid[1] / grid[0]
         low, high = max(low, best / step), min(high, best * step)
     return best
@@ -249,9 +259,20 @@ fit_temperature = FunctionExercise(
         Mistake(
             "ends-at-a-bound",
             lambda z, y: 5.0,
-            "The search ends at a bound, whatever the data, so what it minimises is not the loss. "
-            "Check that function's sign, and that T divides every score in it.",
+            "The search ends at a bound, whatever the data. Print what it minimises at a few "
+            "temperatures. If that has no dip, it is not the loss; if it has, the search does not "
+            "keep the lowest.",
             also=[lambda z, y: 0.2],
+        ),
+        Mistake(
+            "grid-too-coarse",
+            lambda z, y: _best_of(z, y, np.linspace(0.2, 5, 100)),
+            "This is the best point of a grid, whose points are too far apart for the accuracy "
+            "that the statement asks for.",
+            also=[
+                lambda z, y: _best_of(z, y, np.linspace(0.2, 5, 50)),
+                lambda z, y: _best_of(z, y, np.linspace(0.2, 5, 49)),
+            ],
         ),
     ],
 )

@@ -265,6 +265,7 @@ tempered_softmax = FunctionExercise(
             "very cold",
             1,
             lambda rng: [(scores(rng, (2, 3), 0.04) + [[9, 9, 9], [9, 0, -9]], 0.01)],
+            examples=[(np.array([[10.0, 9.99], [-10.0, -9.98]]), 0.01)],
             extreme=True,
         ),
     ],
@@ -292,6 +293,12 @@ tempered_softmax = FunctionExercise(
             "When T is small, the scaled scores overflow. The shift must bring the largest "
             "scaled score to zero, and yours is missing or belongs to the unscaled ones.",
             also=[lambda z, T: np.exp(z / T) / np.exp(z / T).sum(axis=-1, keepdims=True)],
+        ),
+        Mistake(
+            "one-shift-for-all-rows",
+            lambda z, T: _one_shift(z / T),
+            "When T is small, a row far below the table's largest score underflows to 0/0. Each "
+            "row needs its own shift.",
         ),
         Mistake(
             "multiplies-probabilities",

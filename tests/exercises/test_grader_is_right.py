@@ -159,3 +159,14 @@ def test_mutants_of_the_model_answer_lose_points(bench):
         if any(verdict.passed for verdict in bench.graded(bench.namespace(source)))
     }
     assert survivors == set(bench.equivalent)
+
+
+@pytest.mark.parametrize("secret", [None, *map(str, range(12))])
+def test_a_calibration_error_without_the_top_bin_earns_nothing(secret):
+    def answer(p, y, bins):
+        gap, place = (p.argmax(axis=1) == y) - p.max(axis=1), (p.max(axis=1) * bins).astype(int)
+        return sum(abs(gap[place == k].sum()) for k in range(bins - 1)) / len(y)
+
+    assert (
+        run(DECLARED.freeze("calibration_error", secret), {"calibration_error": answer}).share == 0
+    )
