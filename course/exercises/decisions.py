@@ -199,7 +199,8 @@ confusion_matrix = FunctionExercise(
             "repeats-counted-once",
             lambda y, decided, classes: _counts(y, decided, classes).clip(max=1),
             "No count is above 1, so a pair that occurs twice gains only once. That happens with "
-            "`=`, and also with `+=` on arrays of indices, which reads all the old values first.",
+            "`=`, with a matrix product of True and False, and with `+=` on arrays of indices, "
+            "which reads all the old values first.",
         ),
         Mistake(
             "transposed",
@@ -285,6 +286,12 @@ roc_points = FunctionExercise(
             "rate is a share of one true class.",
         ),
         Mistake(
+            "false-share-of-decisions",
+            lambda p, y, cuts: (_above(p[y == 0], cuts) / _above(p, cuts), _rates(p, y, cuts)[1]),
+            "The false positives are divided by the number of positive decisions. Their rate is "
+            "a share of the true negatives and false positives: all whose label is 0.",
+        ),
+        Mistake(
             "counts-for-rates",
             lambda p, y, thresholds: [_above(p[y == k], thresholds) for k in (0, 1)],
             "These are counts. A rate lies between 0 and 1.",
@@ -308,6 +315,10 @@ roc_points = FunctionExercise(
 def _wins(p: Array, y: Array, tie: float) -> float:
     lead = p[y == 1][:, None] - p[y == 0]
     return np.mean((lead > 0) + tie * (lead == 0))
+
+
+def _count_of_wins(p: Array, y: Array, tie: float) -> float:
+    return _wins(p, y, tie) * y.sum() * (1 - y).sum()
 
 
 def _tied(rng: Generator) -> list[Inputs]:
@@ -342,6 +353,7 @@ roc_auc = FunctionExercise(
             "classes-swapped",
             lambda p, y: _wins(-p, y, 0.5),
             "This is the chance that the negative is ranked above the positive.",
+            also=[lambda p, y: _wins(-p, y, 0), lambda p, y: _wins(-p, y, 1)],
         ),
         Mistake(
             "divided-by-all-pairs",
@@ -355,14 +367,14 @@ roc_auc = FunctionExercise(
         ),
         Mistake(
             "wins-not-divided-by-pairs",
-            lambda p, y: _wins(p, y, 0.5) * y.sum() * (1 - y).sum() / len(y),
-            "The count of wins is right. It must be divided by the number of pairs of one "
-            "positive and one negative.",
+            lambda p, y: _count_of_wins(p, y, 0.5) / len(y),
+            "The count of wins is not divided by the right number, which is that of the pairs of "
+            "one positive and one negative.",
             also=[
-                lambda p, y: _wins(p, y, 0.5) * y.sum() * (1 - y).sum(),
-                lambda p, y: (
-                    _wins(p, y, 0.5) * y.sum() * (1 - y).sum() / (len(y) * (len(y) - 1) / 2)
-                ),
+                lambda p, y: _count_of_wins(p, y, 0.5),
+                lambda p, y: _count_of_wins(p, y, 0.5) / (len(y) * (len(y) - 1) / 2),
+                lambda p, y: _count_of_wins(p, y, 0) / (len(y) * (len(y) - 1) / 2),
+                lambda p, y: _count_of_wins(p, y, 0) / len(y),
             ],
         ),
         Mistake(
@@ -379,6 +391,11 @@ roc_auc = FunctionExercise(
             "losses-subtracted",
             lambda p, y: 2 * _wins(p, y, 0.5) - 1,
             "A lost pair counts as −1 here, and a tie as 0. They are worth nothing and a half.",
+        ),
+        Mistake(
+            "losses-count-half",
+            lambda p, y: (1 + _wins(p, y, 0)) / 2,
+            "A lost pair earns a half here, as a tie does. It is worth nothing.",
         ),
         Mistake(
             "ties-broken-by-order",

@@ -384,6 +384,7 @@ numerical_gradient = FunctionExercise(
             "all-entries-at-once",
             lambda f, w, h: (f(w + h) - f(w - h)) / (2 * h),
             "Adding h to the array moves every entry together. A partial derivative moves one.",
+            also=[lambda f, w, h: np.full(w.shape, (f(w + h) - f(w - h)) / (2 * h))],
         ),
         Mistake(
             "entry-not-put-back",

@@ -267,6 +267,7 @@ scores_from_probabilities = FunctionExercise(
             lambda p: np.log(p / (1 - p)),
             "The logit compares a class with all the rest together. A pinned score compares it "
             "with the reference class alone.",
+            also=[lambda p: np.log(p / (1 - p)) * (np.arange(p.shape[1]) < p.shape[1] - 1)],
         ),
         Mistake(
             "first-class-pinned",

@@ -219,6 +219,14 @@ def _descend(X: Array, y: Array, beta: Array, batches: list, rate: float, l2: fl
     return beta
 
 
+def _descend_unspared(
+    X: Array, y: Array, beta: Array, batches: list, rate: float, l2: float
+) -> Array:
+    for rows in batches:
+        beta = beta - rate * (_slope(X[rows], y[rows], beta) + l2 * beta)
+    return beta
+
+
 def _an_epoch(rng: Generator, n: int, size: int, l2: float) -> Inputs:
     """In an order that changes the first batch."""
     order = rng.permutation(n)
@@ -350,6 +358,13 @@ one_epoch = FunctionExercise(
                 X, y, beta, _batches(order, size), rate, 2 * l2
             ),
             "The penalty is twice too strong. The gradient of the objective already includes it.",
+        ),
+        Mistake(
+            "intercepts-penalised",
+            lambda X, y, beta, order, size, rate, l2: _descend_unspared(
+                X, y, beta, _batches(order, size), rate, l2
+            ),
+            "The penalty reaches the first column of `beta`. It should spare the intercepts.",
         ),
         Mistake(
             "climbs-uphill",
@@ -507,6 +522,13 @@ train_classifier = FunctionExercise(
             "Rows that do not fill a batch get no step. An epoch uses every row.",
         ),
         Mistake(
+            "one-batch-an-epoch",
+            lambda X, y, C, size, rates, l2, seed: _train(
+                X, y, C, size, rates, l2, seed, lambda *deal: _shuffled(*deal)[:1]
+            ),
+            "Each rate gets one step, on one batch. An epoch takes a step for every batch.",
+        ),
+        Mistake(
             "starts-afresh",
             lambda X, y, C, size, rates, l2, seed: _train(X, y, C, size, rates[-1:], l2, seed),
             "Only the last epoch has any effect. Each should go on from the one before.",
@@ -514,7 +536,8 @@ train_classifier = FunctionExercise(
         Mistake(
             "one-epoch-only",
             lambda X, y, C, size, rates, l2, seed: _train(X, y, C, size, rates[:1], l2, seed),
-            "Training stops after the first epoch. Is `return` inside the loop?",
+            "The result is that of the first epoch alone. Every epoch should count, each going on "
+            "from the one before.",
         ),
         Mistake(
             "rate-never-changes",

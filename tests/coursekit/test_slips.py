@@ -8,7 +8,7 @@ import textwrap
 import numpy as np
 import pytest
 
-from coursekit.checks.edits import rules
+from coursekit.checks.edits import rules, traits
 from coursekit.checks.edits.wording import KINDS
 from coursekit.checks.message import message
 from coursekit.checks.notebook import run
@@ -22,6 +22,13 @@ NUDGES = "g = np.zeros_like(w); for i in np.ndindex(w.shape):;     "
 DESCENT = "A = np.c_[np.ones(len(X)), X]; b = np.zeros(A.shape[1]); "
 NEWTON = "A = np.c_[np.ones(len(X)), X]; p = 1 / (1 + np.exp(-A @ beta)); g = A.T @ (p - y); "
 NEWTON += "H = A.T @ np.diag(p * (1 - p)) @ A; "
+SEARCH = (
+    "from scipy.optimize import fminbound; def loss(T):;     {}; return fminbound(loss, 0.2, 5)"
+)
+EPOCHS = "rng = np.random.default_rng(seed); beta = {}; for rate in rates:;     order = {}; "
+EPOCHS += "    beta = one_epoch(X, y, beta, order, size, rate, l2); return beta"
+STEP = "beta = beta - rate * loss_and_gradient(X[rows], y[rows], beta, l2)[1]"
+TRAINER = masters()["loss_and_gradient"][0] + "\n" + masters()["one_epoch"][0]
 SLOPE = "A.T @ (1 / (1 + np.exp(-A @ b)) - y) / len(y)"
 
 
@@ -101,6 +108,38 @@ def judged(name, body, above="", secret=None):
         ("sigmoid_derivative", "e = np.exp(-abs(z)); return (e / (1 + e)) ** 2", "brackets", 3),
         ("logit", "q = p.copy(); np.subtract(1, q); return np.log(p) - np.log(q)",
          "result-not-kept", 3),
+        ("cross_entropy", "return -np.sum(y * log_softmax(z)) / len(y)", "label-as-weight", 2),
+        ("cross_entropy_gradient", SHARES + "return (p - y) / len(y)", "label-as-weight", 4),
+        ("cross_entropy_gradient", SHARES + "Y = 0 * p; for i in range(len(y)):;     Y[y[i]] = 1; "
+         "return (p - Y) / len(y)", "index", 6),
+        ("newton_step", "p = 1 / (1 + np.exp(-X @ beta)); H = X.T * p * (1 - p) @ X; "
+         "return beta - np.linalg.solve(H, X.T @ (p - y))", "column-of-ones", 2),
+        ("confusion_matrix", "r = range(classes); "
+         "return [[sum(y == k & decided == a) for a in r] for k in r]", "and-binds-first", 3),
+        ("confusion_matrix", "return np.bincount(y * classes + decided).reshape(classes, classes)",
+         "count-from-labels", 2),
+        ("entropy", "q = p[p > 0]; return -np.sum(q * np.log(q), axis=1)", "mask-flattens", 2),
+        ("roc_auc", "d = p[y][:, None] - p[1 - y]; return np.mean((d > 0) + (d == 0) / 2)",
+         "integers-as-mask", 2),
+        ("roc_auc", "d = p[y == 1][:, None] - p[y == 0]; "
+         "return (d > 0).sum() + 0.5 * (d == 0).sum() / d.size", "brackets", 3),
+        ("predict_class", "out = []; for row in X @ coef.T + intercept:;     top = -np.inf; "
+         "    for c, s in enumerate(row):;         if s > top:;             k = c; "
+         "    out.append(k); return np.array(out)", "best-not-kept", 6),
+        ("gradient_descent", DESCENT + f"for _ in range(steps):;     b = b - rate * {SLOPE}; "
+         "return [b[0]] + b[1:]", "list-plus-array", 6),
+        ("binary_cross_entropy", "top = np.maximum(z, 0); rest = np.log(1 + np.exp(-z)); "
+         "return np.mean(top - y * z + rest)", "missing-absolute-value", 3),
+        ("sigmoid", "return (1 + np.tanh(z)) / 2", "factor-of-2", 2),
+        ("loss_and_gradient", "A = np.c_[np.ones(len(X)), X]; z = A @ beta.T; "
+         "L = z - np.logaddexp.reduce(z, 1, keepdims=True); Y = np.eye(len(beta))[y]; "
+         "W = beta * (np.arange(len(A.T)) > 0); loss = -np.mean(Y * L) + l2 / 2 * np.sum(W**2); "
+         "return loss, (np.exp(L) - Y).T @ A / len(y) + l2 * W", "mean-of-all", 7),
+        # Each of these has an edit of another kind, which only makes the spare step do nothing.
+        ("confusion_matrix", "c = np.zeros((classes, classes)); np.add.at(c, (y, decided), 1); "
+         "return c / np.maximum(c.sum(axis=1, keepdims=True), 1)", "extra-step", 4),
+        ("entropy", "a = np.where(p > 0, p, 1); b = np.where(p < 1, 1 - p, 1); "
+         "return -(p * np.log(a) + (1 - p) * np.log(b)).sum(axis=1)", "extra-step", 4),
     ],
 )  # fmt: skip
 def test_one_slip_is_named_and_placed(name, body, kind, line):
@@ -108,7 +147,23 @@ def test_one_slip_is_named_and_placed(name, body, kind, line):
     assert verdict.mistake == f"slip-{kind}"
     assert verdict.hint.startswith(f"{KINDS[kind]}\n")
     assert f"\nLook at line {line} of `{name}`: `" in verdict.hint
-    assert "one more is left" not in verdict.hint
+    assert "something is still wrong" not in verdict.hint
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "kind", "line"),
+    [
+        ("one_epoch", f"for rows in np.array_split(order, size):;     {STEP}; return beta",
+         "pieces-or-size", 2),
+        ("train_classifier", EPOCHS.format("np.zeros((C, len(X.T) + 1))",
+         "rng.shuffle(np.arange(len(y)))"), "shuffle-gives-none", 5),
+        ("train_classifier", EPOCHS.format("rng.normal(0, 0.01, (C, len(X.T) + 1))",
+         "rng.permutation(len(y))"), "random-start", 3),
+    ],
+)  # fmt: skip
+def test_a_slip_beside_earlier_answers_is_named_and_placed(name, body, kind, line):
+    verdict = run(DECLARED.freeze(name), notebook(name, body, TRAINER), passes=lambda _: True)
+    assert (verdict.mistake, quoted_lines(verdict.hint)) == (f"slip-{kind}", [line])
 
 
 def quoted_lines(hint):
@@ -116,12 +171,78 @@ def quoted_lines(hint):
 
 
 def test_a_sign_that_either_line_could_mend_is_blamed_on_neither():
+    hint = judged("scores_from_probabilities", "s = np.log(p); return -s - s[:, -1:]").hint
+    assert quoted_lines(hint) == [3]
+    body = NEWTON.replace("(p - y)", "(y - p)").replace("(1 - p))", "(1 - p) * len(y))")
+    hint = judged("newton_step", body + "return beta - np.linalg.solve(H, g)").hint
+    assert quoted_lines(hint)[0] == 4  # which then holds a familiar formula
+    assert 6 in quoted_lines(hint)
+    assert "not all of these need be wrong" in hint
+
+
+def test_a_doubtful_second_place_is_kept_back():
     hint = judged("newton_step", NEWTON + "beta += np.linalg.solve(H, g); return beta").hint
-    sign, in_place = hint.split("one more is left")
-    assert quoted_lines(sign)[0] == 6
-    assert len(quoted_lines(sign)) > 1
-    assert "not all of these need be wrong" in sign
-    assert KINDS["changes-argument"] in in_place
+    assert hint.startswith(KINDS["changes-argument"])
+    assert quoted_lines(hint) == [6]
+    assert "something is still wrong" in hint
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "lines"),
+    [
+        ("fit_temperature", SEARCH.format("e = np.exp(z / T);     "
+         "p = e / e.sum(1, keepdims=True);     return np.log(p[range(len(y)), y]).mean()"),
+         [6]),
+        ("fit_temperature", SEARCH.format("s = z / T;     "
+         "L = s - np.log(np.exp(s).sum(1, keepdims=True));     return L[range(len(y)), y].sum()"),
+         [6]),
+        ("newton_step", NEWTON.replace("-A @", "A @") + "return beta + np.linalg.solve(H, g)", [3]),
+    ],
+)  # fmt: skip
+def test_a_familiar_formula_that_is_right_is_not_blamed(name, body, lines):
+    verdict = judged(name, body)
+    assert (verdict.mistake, quoted_lines(verdict.hint)) == ("slip-sign", lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "line"),
+    [
+        ("gradient_descent", "b, w = 0, np.zeros(X.shape[1]); for _ in range(steps):; "
+         "    p = b + X @ w;     b = b - rate * np.mean(p - y); "
+         "    w = w - rate * (p - y) @ X / len(y); return np.r_[b, w]", 4),
+        ("gradient_descent", DESCENT + "for _ in range(steps):;     score = A @ b; "
+         "    b = b - rate * (score - y) @ A / len(y); return b", 6),
+        ("penalised_gradient", NEWTON.partition("H =")[0] + "extra = l2 * np.r_[0, beta[1:]]; "
+         "return g + extra", 4),
+    ],
+)  # fmt: skip
+def test_what_a_variable_lacks_is_sought_where_it_is_set_unless_its_name_fits(name, body, line):
+    assert quoted_lines(judged(name, body).hint)[0] == line
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "kind"),
+    [
+        # The other slip of each is one that no edit mends and nobody listed.
+        ("parameter_gradients", "return G.sum(axis=1), np.cos(G.T @ X)[::-1]", "axis"),
+        ("logit", "return np.log2(p / (1 - p)) + np.cos(p) * np.sin(p) + p**3", "log-base"),
+        ("cross_entropy_gradient", SHARES + "return np.sin(np.tan(p - y)) * 7", "label-as-weight"),
+    ],
+)
+def test_one_sure_slip_is_named_though_the_other_is_not_found(name, body, kind):
+    verdict = judged(name, body)
+    assert verdict.mistake == f"slip-{kind}"
+    assert "may not be all" in verdict.hint
+
+
+def test_the_first_infinity_is_placed():
+    body = SHARES + "t = (1 - alpha) * np.eye(len(p.T))[y] + alpha / len(p.T); L = np.log(p); "
+    verdict = judged("smoothed_loss", body + "return -(t * L).sum(1).mean()")
+    assert (verdict.mistake, quoted_lines(verdict.hint)) == ("slip-log-of-zero", [5])
+
+
+def test_an_unused_argument_is_named():
+    assert judged("min_cost_decision", "return 0 * p[:, 0]").hint.endswith(": `costs`")
 
 
 def test_a_misplaced_count_is_sought_where_it_stands():
@@ -172,7 +293,7 @@ def test_the_example_has_several_rows_and_shows_a_difference():
         ("softmax", "return np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)",
          ["Which axis", "overflows"]),
         ("cross_entropy_gradient", SHARES + "return np.eye(len(p.T))[y] - p",
-         ["total or a mean", "must be negative"]),
+         ["sign is wrong", "total loss"]),
         ("logit", "return np.log10((1 - p) / p)", ["base", "odds against"]),
         ("entropy", "return (p * np.log2(p)).sum(axis=1)", ["base", "never negative"]),
         ("tempered_softmax", "w = np.exp(z - z.max(axis=1, keepdims=True) / T); "
@@ -183,7 +304,7 @@ def test_the_example_has_several_rows_and_shows_a_difference():
          "    g[i] = (f(w + d) - f(w - d)) / (2 * h); return g", ["whole row"]),
         ("logit", "q = 1 - p; return np.ln(p / q)", ["spelling", "comes from line 3"]),
         ("binary_cross_entropy", "return -np.sum(np.logaddexp(0, z) - y * z)",
-         ["mean", "other sign"]),
+         ["sign is wrong", "Give the mean"]),
         ("sigmoid", "return np.array([1 / (1 - np.exp(-v)) for v in z.flatten()])",
          ["sign", "back into the shape"]),
         ("sigmoid", "e = np.exp(z); return np.nan_to_num(e / (1 + e))", ["replaced", "overflow"]),
@@ -205,6 +326,13 @@ def test_the_hint_says_all_that_is_wrong(name, body, said):
     ("name", "body", "false"),
     [
         # Each is an edit or two from a right answer or a listed mistake, by coincidence.
+        ("decide", "return (z - z.min()) / (z.max() - z.min()) > threshold", "logarithms"),
+        ("to_logistic", "return 2 * intercept[1], 2 * coef[1]", "number of rows"),
+        ("calibration_error", "c = p.max(1); a = np.mean(p.argmax(1) == y); "
+         "parts = np.array_split(np.sort(c), bins); "
+         "return sum(len(s) / len(c) * abs(a - s.mean()) for s in parts if len(s))", "cancelling"),
+        ("sigmoid", "out = []; for v in z:;     if v > 0:;         v = abs(v); "
+         "    out.append(1 / (1 + np.exp(-v))); return np.array(out)", "does not belong"),
         ("sigmoid", "return 1 / (1 + np.e * -z)", "probability is needed"),
         ("sigmoid_derivative", "return (sigmoid(z + 0.01) - sigmoid(z - 0.01)) / 0.01", "sign"),
         ("penalised_gradient", NEWTON.partition("H =")[0] + "g[1:] -= l2 * beta[1:]; return g",
@@ -253,17 +381,16 @@ def test_a_slip_is_found_in_a_helper():
 
 
 def test_an_earlier_answer_is_quoted_only_if_it_does_not_pass():
-    earlier = masters()["loss_and_gradient"][0] + "\n" + masters()["one_epoch"][0]
     body = "rng = np.random.default_rng(seed); beta = np.zeros((C, X.shape[1] + 1)); "
     body += "for rate in rates:;     order = rng.permutation(len(y)); "
     body += "    beta = one_epoch(X, y, beta, order, {}, l2); return beta"
     check = DECLARED.freeze("train_classifier")
-    namespace = notebook(check.name, body.format("size / 1, rate * np.e"), earlier)
+    namespace = notebook(check.name, body.format("size / 1, rate * np.e"), TRAINER)
     assert "of `one_epoch`" in run(check, namespace, passes=lambda _: False).hint
     verdict = run(check, namespace, passes=lambda _: True)
     assert verdict.mistake == "bad-argument"
     assert "line 6 of `train_classifier`" in verdict.hint
-    namespace = notebook(check.name, body.format("rate, size"), earlier)
+    namespace = notebook(check.name, body.format("rate, size"), TRAINER)
     assert run(check, namespace, passes=lambda _: True).mistake == "slip-swapped-order"
 
 
@@ -345,3 +472,8 @@ def test_what_a_worker_says_of_its_code_is_only_ever_quoted():
 
 def test_every_rule_has_its_wording():
     assert {kind for kind, _, _ in rules.SLIPS + rules.REWRITES} <= KINDS.keys()
+
+
+def test_every_trait_is_of_kinds_that_exist():
+    sets = [kinds for name, kinds in vars(traits).items() if name.isupper()]
+    assert set() < set().union(*sets) <= KINDS.keys()

@@ -26,6 +26,10 @@ class Case:
     def size(self) -> int:
         return sum(np.size(value) for value in self.inputs)
 
+    @property
+    def has_axis_of_length_1(self) -> bool:
+        return any(1 in np.shape(value) for value in self.inputs)
+
     def close(self, got: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """Which entries agree, within this case's tolerance. As `np.isclose`, but quicker."""
         with np.errstate(all="ignore"):
@@ -81,7 +85,7 @@ def prints_alike(case: Case, got: Outcome) -> bool:
 def _confusable_sizes(case: Case) -> tuple[bool, bool]:
     """A sum along an axis of length 1 does nothing, and a square table hides a transpose."""
     sizes = [np.shape(value) for value in case.inputs]
-    return any(1 in shape for shape in sizes), any(len({*shape}) < len(shape) for shape in sizes)
+    return case.has_axis_of_length_1, any(len({*shape}) < len(shape) for shape in sizes)
 
 
 def shapes(values: tuple[np.ndarray, ...]) -> list[tuple[int, ...]]:

@@ -74,24 +74,42 @@ def _located(symptom: Diagnosis, lead: Lead, catalogue: Sequence[Fingerprint]) -
         return Diagnosis(mistake, f"{hint}\nThe call is on {place(lead.slips[0])}")
     if not lead.slips or any(slip.kind not in KINDS for slip in lead.slips):
         return symptom
-    first, *others = lead.slips
+    first, *others = sorted(lead.slips, key=_has_rivals if lead.known else _is_doubtful)
     is_idle = first.kind in ("unused-argument", "unused-value")
     if is_idle and symptom.mistake not in VAGUE:
         return symptom
     mistake, hint = Diagnosis(f"slip-{first.kind}", KINDS[first.kind])
-    if symptom.mistake in _TELLING and lead.is_complete and not others:
+    # To remove an `if` that chokes on an array is one cure, and the error is the cause.
+    is_choked = (first.kind, symptom.mistake) == ("extra-step", "array-as-condition")
+    if (symptom.mistake in _TELLING or is_choked) and lead.is_complete and not others:
         mistake, hint = symptom
     lines = told(first, hint)
-    known = next((entry.hint for entry in catalogue if entry.mistake == lead.known), "")
+    left = lead.known if first is lead.slips[0] else None
+    known = next((entry.hint for entry in catalogue if entry.mistake == left), "")
     if known or others:
-        cause, *where = told(others[0], known or _next(first, others[0])) if others else [known]
-        if where == lines[1:]:
-            where = ["It is in the same place."]
-        lines += [f"With that mended, one more is left. {cause}", *where]
+        lines += _what_is_left(first, others[0] if others else None, known)
     elif not lead.is_complete and not is_idle:
-        lines.append("Mending that gives the right values on ordinary inputs, but is not all.")
+        lines.append("That may not be all. Run the check again once it is mended.")
     return Diagnosis(mistake, "\n".join(lines))
 
 
-def _next(first: Slip, second: Slip) -> str:
-    return "It is of the same kind." if first.kind == second.kind else KINDS[second.kind]
+def _what_is_left(first: Slip, second: Slip | None, known: str) -> list[str]:
+    """A doubtful second place is kept back: the next check, with one slip to find, does better."""
+    still = "With that mended, something is still wrong."
+    if second is None or _is_doubtful(second):
+        return [f"{still} {known}".strip()]
+    cause = known or (
+        "It is of the same kind." if first.kind == second.kind else KINDS[second.kind]
+    )
+    where = (
+        "It is in the same place." if place(first) == place(second) else f"Look at {place(second)}"
+    )
+    return [f"{still} {cause}", where]
+
+
+def _has_rivals(slip: Slip) -> bool:
+    return bool(slip.rivals)
+
+
+def _is_doubtful(slip: Slip) -> bool:
+    return _has_rivals(slip) or slip.may_be_elsewhere

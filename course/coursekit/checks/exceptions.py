@@ -5,7 +5,8 @@ import re
 from coursekit.checks.records import Outcome
 from coursekit.checks.verdict import Diagnosis
 
-# Each mistake's id, a pattern of the error as it is shown, and the hint.
+# Each mistake's id, a pattern of the error as it is shown, and the hint. An error has many causes,
+# and edits find the usual ones first, so a hint here must not suggest one cure.
 _EXPLANATIONS = [
     (
         "undefined-name",
@@ -54,7 +55,7 @@ _EXPLANATIONS = [
         "array-as-condition",
         r"truth value of an array",
         "Something needs one yes or no, and an array gives one for each entry. That happens with "
-        "`if`, `and` and `or`, and with Python's own `max` and `min`, which are not NumPy's.",
+        "`if`, `and`, `or`, a chain such as `a < b < c`, and Python's own `max` and `min`.",
     ),
     (
         "array-as-number",
@@ -65,14 +66,14 @@ _EXPLANATIONS = [
     (
         "shapes-do-not-broadcast",
         r"could not be broadcast",
-        "Two shapes do not fit. NumPy lines them up from the right, and each pair of lengths must "
-        "be equal or hold a 1: (n, C) fits (n, 1), but not (n,). Lesson 0 shows how.",
+        "Two arrays that are combined entry by entry have shapes that do not fit. Print both, and "
+        "ask of each whether it holds what this step needs. Lesson 0 says which shapes fit.",
     ),
     (
         "shapes-do-not-multiply",
         r"mismatch in its core dimension|not aligned",
         "In a matrix product, the last axis on the left must be as long as the first on the "
-        "right. Write down both shapes, and check their order and which is transposed.",
+        "right. Print both shapes, and ask of each whether it is what this step needs.",
     ),
     (
         "no-such-axis",
@@ -89,8 +90,8 @@ _EXPLANATIONS = [
     (
         "index-out-of-range",
         r"^IndexError.*out of (bounds|range)",
-        "An index is past the end of its axis. Check which axis it is meant for, and that "
-        "counting starts at 0.",
+        "An index is past the end of its axis. Print the index and the array's shape, since "
+        "either may be what is wrong.",
     ),
     (
         "index-not-whole",

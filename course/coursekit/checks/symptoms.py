@@ -146,8 +146,8 @@ def _in_inputs(trials: Sequence[Trial], failures: Sequence[Trial]) -> Diagnosis 
     ):
         return Diagnosis(
             "fixed-number-of-dimensions",
-            f"Inputs with {passes[0]} dimensions are right, and others are not. The function "
-            "takes for granted how many there are, and the statement allows several.",
+            f"The function takes for granted that its input has {passes[0]} dimensions, and the "
+            "statement allows other numbers.",
         )
     for place in range(len(trials[0][0].expected) > 1 and len(trials[0][0].expected)):
         part = slice(place, place + 1)

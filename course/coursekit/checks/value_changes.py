@@ -54,9 +54,7 @@ def _changes(
         "Your values are the logarithms of the right ones.",
         lambda _, v: np.log(v),
     )
-    for mistake, name, advice, factor in _FACTORS:
-        if {factor(case) for case, _, _ in rows} == {2}:
-            continue  # a count that is always 2 is likelier to be a plain 2
+    for mistake, name, advice, factor in _factors([case for case, _, _ in rows]):
         for word, power in (("multiplied", 1), ("divided", -1)):
             hint = f"Your values are the right ones {word} by {name}. {advice}"
             yield mistake, hint, lambda c, v, f=factor, p=power: v * f(c) ** p  # type: ignore[misc]
@@ -88,6 +86,11 @@ _FACTORS: list[tuple[str, str, str, Callable[[Case], float]]] = [
 ]
 
 
+def _factors(cases: Sequence[Case]) -> list[tuple[str, str, str, Callable[[Case], float]]]:
+    """A count that is always 2 is likelier to be a plain 2."""
+    return [row for row in _FACTORS if set(map(row[-1], cases)) != {2}]
+
+
 def scaled_mistake(trials: Sequence[Trial], catalogue: Sequence[Fingerprint]) -> Diagnosis | None:
     """A listed mistake together with a lost sign or a factor, on every ordinary case."""
     if all(case.extreme or case.passes(got) for case, got in trials):
@@ -101,15 +104,17 @@ def scaled_mistake(trials: Sequence[Trial], catalogue: Sequence[Fingerprint]) ->
         everything = np.concatenate([[], *(got for _, got, _ in rows)])
         if not np.isfinite(everything).all() or np.unique(everything).size <= 2:
             continue
-        for mistake, slip, factor in _scalings():
+        for mistake, slip, factor in _scalings([case for case, _, _ in rows]):
             if all(case.close(got, factor(case) * theirs).all() for case, got, theirs in rows):
                 hint = f"Two things are wrong. One is {slip}. With that mended: {entry.hint}"
                 return Diagnosis(f"{entry.mistake}+{mistake}", hint)
     return None
 
 
-def _scalings() -> Iterator[tuple[str, str, Callable[[Case], float]]]:
+def _scalings(cases: Sequence[Case]) -> Iterator[tuple[str, str, Callable[[Case], float]]]:
     yield "negated", "the sign of the whole result", lambda _: -1
-    for (mistake, name, _, factor), power in product(_FACTORS, (1, -1)):
+    yield "doubled", "that the result is twice too large", lambda _: 2
+    yield "halved", "that the result is half as large as it should be", lambda _: 0.5
+    for (mistake, name, _, factor), power in product(_factors(cases), (1, -1)):
         slip = f"that the result is {'multiplied' if power > 0 else 'divided'} by {name}"
         yield mistake, slip, lambda c, f=factor, p=power: f(c) ** p  # type: ignore[misc]

@@ -29,7 +29,7 @@ def matches(pattern: Any, node: Any, found: Bindings) -> bool:
     if not isinstance(pattern, ast.AST):
         return pattern == node
     for field in pattern._fields:
-        if not matches(getattr(pattern, field), getattr(node, field, None), found):
+        if field != "ctx" and not matches(getattr(pattern, field), getattr(node, field), found):
             return False
     return True
 
@@ -55,6 +55,8 @@ def _may_stand_for(letter: str, node: ast.expr) -> bool:
         return not isinstance(node, _NOT_VALUES)
     if letter == "N":
         return isinstance(node, ast.Name)
+    if letter == "L":
+        return isinstance(node, ast.Name) or matches(parsed("1 - N"), node, {})
     if letter == "I":
         return isinstance(node, ast.Constant) and type(node.value) is int
     if letter == "S":

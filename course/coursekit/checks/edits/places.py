@@ -25,6 +25,7 @@ class Edit:
     is_rewrite: bool = False  # it adds, removes or replaces something
     is_addition: bool = False  # it wraps something new around a value
     without: Callable[[int], "Edit"] | None = None  # the same, but sparing one of its lines
+    wraps: str = ""  # the variable, if it puts something around a variable alone
 
 
 @contextmanager
@@ -47,6 +48,8 @@ class _Place:
     line: int
     is_factor: bool
     is_index: bool
+    name: str  # if it holds a variable alone
+    is_target: bool  # entries that are assigned to, which only other entries can replace
 
     @functools.cached_property
     def text(self) -> str:
@@ -61,7 +64,10 @@ def expression_edits(functions: Sequence[ast.FunctionDef], rules: Sequence[Rule]
         for name, places, names in prepared:
             if (name, pattern) not in groups:
                 groups[name, pattern] = _groups(pattern, places)
+            picks_entries = isinstance(parsed(replacement), ast.Subscript)
             for group in groups[name, pattern]:
+                if not picks_entries and any(place.is_target for place in group):
+                    continue
                 for extra in _choices(replacement, names):
                     yield _edit(name, group, (kind, pattern, replacement), extra)
 
@@ -73,7 +79,8 @@ def _edit(function: str, group: list[_Place], rule: Rule, extra: Bindings) -> Ed
     kind, pattern, replacement = rule
     lines = tuple(sorted({place.line for place in group}))
     changes = functools.partial(_changes, group, pattern, replacement, extra)
-    return Edit(kind, function, lines, changes, rule in _REWRITES, pattern == "W", without)
+    wraps = group[0].name if pattern in ("E", "W") else ""
+    return Edit(kind, function, lines, changes, rule in _REWRITES, pattern == "W", without, wraps)
 
 
 def _changes(
@@ -82,7 +89,10 @@ def _changes(
     for place in group:  # inner ones come first, so that the outer ones keep their changes
         found = dict(extra)
         if matches(parsed(pattern), place.holder[place.key], found):
-            yield place.holder, place.key, built(parsed(replacement), found)
+            new = built(parsed(replacement), found)
+            if place.is_target:
+                new = ast.Subscript(new.value, new.slice, ast.Store(), lineno=0, col_offset=0)
+            yield place.holder, place.key, new
 
 
 def _groups(pattern: str, places: dict[Any, list[_Place]]) -> list[list[_Place]]:
@@ -92,6 +102,7 @@ def _groups(pattern: str, places: dict[Any, list[_Place]]) -> list[list[_Place]]
         place
         for place in places[None if is_letter else _keys(wanted)[-1]]
         if not (pattern == "W" and place.is_factor or pattern in "EW" and place.is_index)
+        and not (is_letter and place.is_target)
         and matches(wanted, place.holder[place.key], {})
         and not (isinstance(wanted, ast.Subscript) and _builds_an_array(place.holder[place.key]))
     ]
@@ -165,11 +176,24 @@ def _places(parent: ast.AST, line: int, in_index: bool) -> Iterator[_Place]:
             if field == "value" and isinstance(getattr(parent, "ctx", None), ast.Store):
                 continue  # to wrap the `g` of `g[1:] -= …` would only undo the statement
             own_line = getattr(node, "lineno", 0) or line
-            is_index = in_index or field == "slice"
+            is_index = in_index or field == "slice" or _takes_counts(parent)
             yield from _places(node, own_line, is_index)
-            is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-            if isinstance(node, ast.expr) and is_read and field != "func" and not _is_paid(node):
-                yield _Place(holder, key, own_line, is_factor, is_index)
+            is_target = not isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+            is_value = isinstance(node, ast.Subscript if is_target else ast.expr)
+            if is_value and field != "func" and not _is_paid(node):
+                yield _Place(holder, key, own_line, is_factor, is_index, _name(node), is_target)
+
+
+def _name(node: ast.AST) -> str:
+    match node:
+        case ast.Name(name) | ast.Call(ast.Attribute(attr="array"), [ast.Name(name)]):
+            return name
+    return ""
+
+
+def _takes_counts(node: ast.AST) -> bool:
+    """A sign or a sigmoid in such a call would only make it do nothing."""
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "range"
 
 
 def _is_fixed(node: ast.AST) -> bool:

@@ -4,7 +4,7 @@ In a pattern, a capital letter matches any expression, except for these:
 
     E   a value that is not a constant        N   a variable
     W   such a value, unless it is a factor   I   a whole number
-    S   a number below 0.001
+    S   a number below 0.001                  L   a variable, or 1 minus one
 
 In a replacement, V stands for each variable in turn, and P for each parameter. `program` has
 already written `x.sum()` and its like as `np.sum(x, axis=None, keepdims=False)`.
@@ -60,12 +60,42 @@ def _swapped_arguments() -> Iterator[Rule]:
 def _of_python() -> Iterator[Rule]:
     for name, axis, keep in product(("max", "min", "sum"), _AXES[:2], (True, False)):
         yield "python-for-numpy", f"{name}(A)", f"np.{name}(A, axis={axis}, keepdims={keep})"
+    yield "python-for-numpy", "sum(A)", "np.sum(A)"
     for name in ("max", "min"):
         yield "python-for-numpy", f"{name}(A, B)", f"np.{name}imum(A, B)"
     for name in ("exp", "log", "log1p"):
         yield "python-for-numpy", f"math.{name}(A)", f"np.{name}(A)"
     yield "python-for-numpy", "A and B", "A & B"
     yield "python-for-numpy", "A if C else B", "np.where(C, A, B)"
+
+
+def _of_labels() -> Iterator[Rule]:
+    for labels in ("y", "y[:, None]", "y.reshape(-1, 1)"):
+        for form in ("{} * B", "B * {}", "B - {}", "{} - B"):
+            yield "label-as-weight", form.format(labels), form.format("np.eye(B.shape[1])[y]")
+    for form in ("N[:, None] * B", "B * N[:, None]"):
+        yield "label-as-weight", form, "B[np.arange(len(N)), N]"
+    for count in ("np.max(A, axis=X, keepdims=K) + 1", "len(np.unique(A))", "len(set(A))"):
+        yield from _rules("count-from-labels", count, "P.shape[-1]", "len(P)", "P")
+    yield "count-from-labels", "np.bincount(A)", "np.bincount(A, minlength=P * P)"
+
+
+def _of_masks() -> Iterator[Rule]:
+    yield "integers-as-mask", "~A", "A == 0"
+    yield "integers-as-mask", "A[L]", "A[L == 1]"
+    yield "mask-flattens", "A[A > 0]", "np.where(A > 0, A, 1)"
+    for x, y in product(("==", ">", ">=", "<", "<="), repeat=2):
+        yield "and-binds-first", f"A {x} B & C {y} D", f"(A {x} B) & (C {y} D)"
+
+
+def _of_chance() -> Iterator[Rule]:
+    yield "with-replacement", "A.choice(B, C)", "A.permutation(B)"
+    yield "shuffle-gives-none", "A.shuffle(B)", "A.permutation(B)"
+    for draw in ("standard_normal(B)", "normal(C, D, B)", "normal(C, D, size=B)", "normal(size=B)"):
+        yield "random-start", f"A.{draw}", "np.zeros(B)"
+    for name in ("rand", "randn"):
+        yield "random-start", f"A.{name}(B)", "np.zeros(B)"
+        yield "random-start", f"A.{name}(B, C)", "np.zeros((B, C))"
 
 
 # Each puts right something that is there. Two of them together are still a likely story.
@@ -75,6 +105,12 @@ SLIPS: list[Rule] = [
     *_rules("swapped-order", "(A, B)", "(B, A)"),
     *_rules("swapped-order", "[A, B]", "[B, A]"),
     *(("log-base", f"np.log{base}(A)", "np.log(A)") for base in (2, 10)),
+    *_of_chance(),
+    *_of_labels(),
+    *_of_masks(),
+    *_rules("list-plus-array", "[A] + B", "np.r_[A, B]"),
+    *_rules("pieces-or-size", "np.array_split(A, B)", "np.split(A, range(B, len(A), B))"),
+    *_rules("value-or-position", "A.fun", "A.x"),
     *_rules("keepdims", _REDUCED, *(f"F(A, axis=X, keepdims={k})" for k in (True, False))),
     *_rules("axis", _REDUCED, *(f"F(A, axis={x}, keepdims=K)" for x in (*_AXES, None))),
     *_rules("axis-or-keepdims", _REDUCED, "F(A, axis=-1, keepdims=True)"),
@@ -82,7 +118,6 @@ SLIPS: list[Rule] = [
     *(("axis", f"B.{f}(A)", f"B.{f}(A, axis=-1)") for f in _OF_SCIPY),
     *_rules("axis", "F(A, axis=X)", "F(A, axis=-1)", "F(A, axis=0)"),
     *_of_python(),
-    *_reductions("sum-or-mean", "sum", "mean"),
     *_reductions("largest-or-smallest", "max", "min"),
     *_reductions("largest-or-smallest", "argmax", "argmin"),
     *_confused("largest-or-smallest", "np.maximum(A, B)", "np.minimum(A, B)"),
@@ -97,19 +132,22 @@ SLIPS: list[Rule] = [
     *(("off-by-one", f"F(A, axis=X, keepdims=K) {x} 1", _REDUCED) for x in "+-"),
     *_rules("off-by-one", "np.zeros(A)", "np.zeros(A + 1)"),
     *_rules("off-by-one", "np.zeros((A, B))", "np.zeros((A, B + 1))"),
-    *(("off-by-one", f"{count} - 1", count) for count in ("N", "len(A)")),
+    *(("off-by-one", f"{count} - 1", count) for count in ("N", "N[A]", "len(A)")),
     *(("off-by-one", f"A[{at}B {x} 1]", f"A[{at}B]") for at in ("", "C, ") for x in "+-"),
     *(("rounding", f"{f}(A)", "np.floor(A)") for f in ("round", "np.round", "np.ceil", "np.rint")),
+    *(("rounding", floor, "-(-A // B)") for floor in ("A // B", "int(A / B)")),
     *_rules("rounding", "np.round(A, I)", "A"),
     *_rules("rounding", "round(A, I)", "A"),
     *_rules("loop-bound", "range(A)", "range(len(P))", "range(P.shape[-1])"),
     *_rules("loop-bound", "range(len(A))", "np.ndindex(A.shape)"),
     *_rules("loop-bound", "range(A, B)", "range(B)"),
     *_rules("upside-down", "A / B", "B / A"),
+    *_rules("factor-of-2", "(A - B) / N", "(A - B) / (2 * N)"),
     *_rules("sign", "A - B", "B - A", "A + B"),
     *_rules("sign", "A + B", "A - B"),
     *_rules("sign", "-A", "A"),
     *_regroupings(),
+    *_reductions("sum-or-mean", "sum", "mean"),
     *_confused("order-of-steps", "G(F(A, axis=X, keepdims=K))", "F(G(A), axis=X, keepdims=K)"),
     *_rules("order-of-steps", "G(F(A))", "F(G(A))"),
     *_rules("sign", "W", "-W"),
@@ -132,19 +170,15 @@ SLIPS: list[Rule] = [
     *_rules("swapped-order", "A[B][C]", "A[C][B]"),
     *_rules("length", "len(A)", "A.size", "A.shape[-1]"),
     *_rules("length", "A.size", "len(A)"),
-    *_rules("count-from-labels", "np.max(A, axis=X, keepdims=K) + 1", "P.shape[-1]", "len(P)"),
-    *_rules("count-from-labels", "len(np.unique(A))", "P.shape[-1]", "len(P)"),
     *_confused("length", "A.shape[0]", "A.shape[1]"),
     *_rules("length", "A.shape[-1]", "A.shape[0]"),
+    *_rules("mean-of-all", "np.mean(A * B, axis=None, keepdims=K)", "np.sum(A * B) / len(B)"),
     *_rules("mean-of-product", "np.mean(A @ B, axis=X, keepdims=K)", "A @ B / len(P)"),
-    *_rules("label-as-weight", "N[:, None] * B", "B[np.arange(len(N)), N]"),
-    *_rules("label-as-weight", "B * N[:, None]", "B[np.arange(len(N)), N]"),
-    *_rules("integers-as-mask", "~A", "A == 0"),
-    *_rules("integers-as-mask", "A[N]", "A[N == 1]"),
     *_rules("off-by-one", "np.linspace(A, B, C)", "np.linspace(A, B, C + 1)"),
     *_rules("index", "A[:, B]", "A[B]", "A[np.arange(len(B)), B]"),
     *_rules("index", "A[B]", "A[:, B]", "A[:, [B]]", "A[np.arange(len(B)), B]"),
-    *_rules("index", "A[:, :-1]", "A"),
+    *_rules("index", "A[B[C]]", "A[C, B[C]]"),
+    *_rules("index", "A[:, :-1]", "A", "A[:, 1:]"),
     *_rules("column-kept", "A @ N", "A @ N[:, 1:]"),
     *_rules("index", "A[1:]", "A[:, 1:]"),
     *_rules("index", "A[:, B:]", "A[:, B : B + 1]"),
@@ -161,17 +195,16 @@ SLIPS: list[Rule] = [
     *_rules("patched-afterwards", "np.nan_to_num(A)", "A"),
     *(("patched-afterwards", f"np.{test}(A)", "False") for test in ("isnan", "isinf")),
     *_confused("starting-value", "np.ones(A)", "np.zeros(A)"),
-    *(("starting-value", f"np.{f}(A)", "np.zeros(A)") for f in ("empty", "random.randn")),
-    *_rules("starting-value", "np.random.rand(A)", "np.zeros(A)"),
+    *_rules("starting-value", "np.empty(A)", "np.zeros(A)"),
     *_rules("whole-numbers", "np.zeros_like(A)", "np.zeros(np.shape(A))"),
     *_rules("whole-numbers", "np.full(A, I)", "np.full(A, float(I))"),
     *_rules("whole-numbers", "np.array(A)", "np.array(A, dtype=float)"),
     *_rules("whole-numbers", "F(A, dtype=int)", "F(A)"),
     *_rules("function", "np.max(A, axis=X, keepdims=K)", "np.maximum(A, X)"),
     *_rules("function", "np.mean(A, axis=X, keepdims=K)", "np.max(A, axis=X, keepdims=K)"),
+    *_rules("function", "np.max(A, axis=X, keepdims=K)", "np.sum(A, axis=X, keepdims=K)"),
     *_confused("function", "np.log(A)", "np.log1p(A)"),
     *_confused("function", "np.log(A)", "np.exp(A)"),
-    *_rules("with-replacement", "A.choice(B, C)", "A.permutation(B)"),
     *_rules("function", "np.maximum(A, B)", "np.logaddexp(A, B)"),
     *_confused("function", "softmax(A)", "log_softmax(A)"),
     *_confused("function", "sigmoid(A)", "logit(A)"),
@@ -183,14 +216,17 @@ ADD_COUNT: Rule = ("count", "W", "W / len(P)")
 # Each adds, removes or replaces something. There are many, so they are tried later.
 REWRITES: list[Rule] = [
     DROP_COUNT,
+    *_rules("count", "A * len(B)", "A"),
     ADD_COUNT,
     *_rules("no-shift", "np.exp(A)", "np.exp(A - np.max(A, axis=-1, keepdims=True))"),
+    *_rules("missing-absolute-value", "np.exp(-A)", "np.exp(-abs(A))"),
     *_rules("complement", "1 - A", "A"),
     *_rules("extra-step", "F(A)", "A"),
     *_rules("extra-step", "F(A, B)", "A"),
     *_rules("extra-step", _REDUCED, "A"),
     *(("extra-step", f"A {x} B", kept) for x, kept in product(("+", "-", "*", "/", "**"), "AB")),
     *(("extra-step", f"A {x} B", kept) for x, kept in product("|&", "AB")),
+    *_rules("extra-step", "A * B * (1 - B)", "A"),
     *_rules("extra-step", "A > B", "A"),
     *_rules("extra-step", "np.where(A > B, 1, 0)", "A"),
     *_rules("constant", "I", "I + 1", "I - 1", "-1", "0"),
@@ -205,7 +241,7 @@ REWRITES: list[Rule] = [
     *_rules("missing-sigmoid", "E", "1 / (1 + np.exp(-E))"),
     *_rules("missing-exponential", "E", "np.exp(E)"),
     *_rules("complement", "E", "1 - E"),
-    *_rules("constant", "W", "W * 2", "W / 2"),
+    *_rules("factor-of-2", "W", "W * 2", "W / 2"),
     *_rules("missing-absolute-value", "E", "abs(E)"),
     *_rules("missing-logit", "N", "np.log(N / (1 - N))"),
     *_rules("spare-axis", "W", "np.squeeze(W, 0)", "np.squeeze(W, -1)"),

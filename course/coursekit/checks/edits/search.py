@@ -15,17 +15,12 @@ from coursekit.checks.edits.places import Edit, applied, names_read
 from coursekit.checks.edits.program import BUDGET
 from coursekit.checks.edits.rivals import placed
 from coursekit.checks.edits.source import read_source
+from coursekit.checks.edits.traits import MILD_REWRITES, ONE_WAY
 from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.probe import silence
 from coursekit.checks.records import Lead, Outcome, Reply, Slip
 
 Passes = Callable[[str], bool]  # whether the student's own answer to an earlier exercise does
-
-# No rule undoes these, so they cannot make a listed mistake out of what was right.
-_ONE_WAY = {
-    *("log-base", "python-for-numpy", "return-in-loop", "safety-margin", "starting-value"),
-    *("patched-afterwards", "loop-left"),
-}
 
 
 def with_lead(
@@ -55,7 +50,7 @@ def _search(
             own = {loan.name for loan in check.loans} & source.functions.keys()
             source.sound = set(filter(passes, sorted(own))) if passes else set()
             bench = Bench(check, outcomes, source, loans)
-            return _edits(bench) or _unused(bench) or _where_it_raises(bench) or Lead()
+            return _edits(bench) or _unused(bench) or _where_it_fails(bench) or Lead()
         except Exception:  # under nbgrader, an error in a test cell would cost its points
             return Lead()
 
@@ -80,7 +75,9 @@ def _edits(bench: Bench) -> Lead | None:
         for edit in singles:
             if progress := bench.progress(edit):
                 if progress.rank == Rank.PASSES:
-                    return Lead((placed(bench, edit, bench.passes),))
+                    return _likelier(bench, edit, hopeful) or Lead(
+                        (placed(bench, edit, bench.passes),)
+                    )
                 if progress.rank > Rank.MENDS_SOME or not bench.spoils(edit):
                     hopeful.append(progress)
             if bench.program.spent > until:
@@ -93,8 +90,17 @@ def _edits(bench: Bench) -> Lead | None:
         return _half(bench, best)  # both are named already
     rounds = [(progress, False) for progress in best] + [(p, True) for p in best[:2]]
     rounds += [(progress, False) for progress in hopeful if progress not in best]
-    listed = _with_a_listed_mistake(bench, hopeful)  # now, since the pairs use up the budget
-    return _pair(bench, rounds) or _half(bench, hopeful) or listed
+    telling = _telling(bench, hopeful)  # now, since the pairs use up the budget
+    if telling and telling.known:  # both slips are named already, and a rewrite is less sure
+        rounds = [(first, rewrites) for first, rewrites in rounds if not first.edit.is_rewrite]
+    return _pair(bench, rounds) or _half(bench, hopeful) or telling
+
+
+def _likelier(bench: Bench, passing: Edit, hopeful: list[Progress]) -> Lead | None:
+    """One rewrite can make up for two slips, of which one has spoilt a familiar formula."""
+    if not passing.is_rewrite:
+        return None
+    return _telling(bench, [p for p in hopeful if p.known and bench.formulas_gained(p.edit) > 0])
 
 
 def _pair(bench: Bench, rounds: list[tuple[Progress, bool]]) -> Lead | None:
@@ -106,18 +112,22 @@ def _pair(bench: Bench, rounds: list[tuple[Progress, bool]]) -> Lead | None:
             continue
         with applied(first.edit):
             likely = (edit for edit in bench.edits(rewrites=rewrites) if _go_together(first, edit))
-            second = next(filter(bench.passes, likely), None)
-        if second:
-            return Lead(_both_placed(bench, first.edit, second), first.known)
+            second = next(filter(bench.is_sensible, filter(bench.passes, likely)), None)
+        if second and bench.is_sensible(first.edit):
+            return Lead(_both_placed(bench, first, second), first.known)
     return None
 
 
-def _both_placed(bench: Bench, first: Edit, second: Edit) -> tuple[Slip, Slip]:
-    """Each has its rivals sought while the other is in force."""
-    holds_first = bench.passes(second)  # it was built from the edited tree, and kept that part
-    with applied(second):
-        one = bench.slip(first) if holds_first else placed(bench, first, bench.passes)
-    with applied(first):
+def _both_placed(bench: Bench, first: Progress, second: Edit) -> tuple[Slip, Slip]:
+    """Each has its rivals sought while the other is in force, unless the first stands alone."""
+    if first.known:
+        one = placed(bench, first.edit, bench.does_as(first.edit), other_kinds=False)
+    elif bench.passes(second):  # it was built from the edited tree, and kept that part
+        one = bench.slip(first.edit)
+    else:
+        with applied(second):
+            one = placed(bench, first.edit, bench.passes)
+    with applied(first.edit):
         return one, placed(bench, second, bench.passes)
 
 
@@ -126,8 +136,7 @@ def _is_far_fetched(progress: Progress) -> bool:
 
 
 def _is_rewrite(edit: Edit) -> bool:
-    """A forgotten 1/n is as common as any slip, and a change of shape changes no value."""
-    return edit.is_rewrite and edit.kind not in ("count", "spare-axis", "shape-not-restored")
+    return edit.is_rewrite and edit.kind not in MILD_REWRITES
 
 
 def _go_together(first: Progress, second: Edit) -> bool:
@@ -144,26 +153,26 @@ def _half(bench: Bench, hopeful: list[Progress]) -> Lead | None:
         if progress.rank == Rank.PASSES_ORDINARY:
             slip = placed(bench, progress.edit, bench.mends_ordinary)
             return Lead((slip,), progress.known, is_complete=False)
-        if progress.known and progress.edit.kind in _ONE_WAY:
+        if progress.known and progress.edit.kind in ONE_WAY:
             return Lead((bench.slip(progress.edit),), progress.known, is_complete=False)
     return None
 
 
-def _with_a_listed_mistake(bench: Bench, hopeful: list[Progress]) -> Lead | None:
-    """One edit, after which the answer is wrong just as a listed mistake is."""
+def _telling(bench: Bench, hopeful: list[Progress]) -> Lead | None:
+    """One edit that leaves a listed mistake, mends several cases, or undoes a plain fault."""
     for progress in hopeful:
         if progress.is_telling:
             slip = placed(bench, progress.edit, bench.does_as(progress.edit), other_kinds=False)
-            return Lead((slip,), progress.known, is_complete=False)
+            # If it comes to a removal, it may have made the listed mistake that it leaves.
+            if not (progress.known and slip.kind == "extra-step"):
+                return Lead((slip,), progress.known, is_complete=False)
     return None
 
 
-def _where_it_raises(bench: Bench) -> Lead | None:
-    if not (bench.is_faithful and bench.raised_at):
+def _where_it_fails(bench: Bench) -> Lead | None:
+    if not (bench.is_faithful and bench.failure):
         return None
-    function, line = bench.raised_at
-    kind = "bad-argument" if bench.raised_in_earlier else "raises"
-    return Lead((bench.slip(Edit(kind, function, (line,), list)),), is_complete=False)
+    return Lead((bench.slip(bench.failure),), is_complete=False)
 
 
 def _unused(bench: Bench) -> Lead | None:
@@ -173,15 +182,18 @@ def _unused(bench: Bench) -> Lead | None:
     read = names_read(answer)
     read |= {getattr(n.target, "id", "") for n in nodes if isinstance(n, ast.AugAssign)}
     given = answer.args.args[: len(bench.check.parameters)]
-    idle = [("unused-argument", answer.lineno) for argument in given if argument.arg not in read]
+    if bench.raises:
+        return None
+    for argument in given:
+        if argument.arg not in read:
+            slip = Slip("unused-argument", answer.name, (1,), (argument.arg,))
+            return Lead((slip,), is_complete=False)
     for node in nodes:
         match node:
             case ast.Assign([ast.Name(name)], value) if name not in read and not _is_size(value):
-                idle.append(("unused-value", node.lineno))
-    if bench.raised_at or not idle:
-        return None
-    kind, line = idle[0]
-    return Lead((bench.slip(Edit(kind, answer.name, (line,), list)),), is_complete=False)
+                slip = bench.slip(Edit("unused-value", answer.name, (node.lineno,), list))
+                return Lead((slip,), is_complete=False)
+    return None
 
 
 def _is_size(value: ast.expr) -> bool:

@@ -11,6 +11,7 @@ Found = Iterator[tuple[str, ast.stmt, list[Change]]]
 
 
 def statement_edits(functions: Sequence[ast.FunctionDef]) -> Iterator[Edit]:
+    yield from _with_a_column_of_ones(functions[0])
     for function in functions:
         for owner in list(ast.walk(function)):
             for field in ("body", "orelse"):
@@ -18,6 +19,21 @@ def statement_edits(functions: Sequence[ast.FunctionDef]) -> Iterator[Edit]:
                     for kind, statement, changes in _in_block(vars(owner), field):
                         lines, is_rewrite = (statement.lineno,), kind == "extra-step"
                         yield Edit(kind, function.name, lines, changes.copy, is_rewrite)
+
+
+def _with_a_column_of_ones(answer: ast.FunctionDef) -> Iterator[Edit]:
+    """Every use of the table is changed at once. The first product with it is the line to quote."""
+    for node in ast.walk(answer):
+        match node:
+            case ast.BinOp(ast.Name("X") | ast.UnaryOp(operand=ast.Name("X")), ast.MatMult()):
+                first = _statement("X = np.column_stack([np.ones(len(X)), X])", node)
+                changes = [(vars(answer), "body", [first, *answer.body])]
+                yield Edit("column-of-ones", answer.name, (node.lineno,), changes.copy)
+                return
+
+
+def _statement(text: str, at: ast.stmt | ast.expr) -> ast.stmt:
+    return ast.increment_lineno(ast.parse(text).body[0], at.lineno - 1)
 
 
 def _in_block(owner: dict[str, Any], field: str) -> Found:
@@ -57,11 +73,6 @@ def _moves(owner: dict[str, Any], field: str, at: int) -> Found:
 
 def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.stmt]]:
     match statement:
-        case ast.AugAssign(ast.Subscript(table, index), op, value):
-            for text in ("A[np.arange(len(B)), B]", "A[:, B]"):
-                entries = built(parsed(text), {"A": table, "B": index})
-                entries.ctx = ast.Store()
-                yield "index", ast.AugAssign(entries, op, value)
         case ast.Assign(targets, ast.Constant(0 | 1 | -1)):
             for text in ("-np.inf", "np.inf"):
                 yield "best-so-far", ast.Assign(targets, built(parsed(text), {}))
@@ -69,6 +80,9 @@ def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.st
             for text in ("-np.inf, B", "np.inf, B", "A, -np.inf", "A, np.inf"):
                 pair = built(parsed(text), {"A": left, "B": right})
                 yield "best-so-far", ast.Assign(targets, pair)
+        case ast.If(ast.Compare(new, [ast.Lt() | ast.Gt()], [ast.Name(best)]) as test, body, []):
+            kept = _statement(f"{best} = {ast.unparse(new)}", statement)
+            yield "best-not-kept", ast.If(test, [*body, kept], [])
         case ast.Break():
             yield "loop-left", ast.Continue()
     match statement:

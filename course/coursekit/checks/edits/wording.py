@@ -4,18 +4,23 @@ from coursekit.checks.records import MOST_RIVALS, Slip
 
 # A slip's id in the class report is its kind, after "slip-".
 KINDS = {
+    "and-binds-first": "Python works out `&` before any comparison, so each comparison beside it "
+    "needs brackets.",
     "assignment": "An assignment is of the wrong kind. Should it replace the old value, or "
     "build on it?",
     "axis": "A sum, mean, maximum or minimum runs over the wrong entries. Which axis should it "
     "run along, for every shape that the statement allows?",
     "axis-or-keepdims": "A sum, mean or maximum runs along the wrong axis, or does not keep that "
     "axis. Check each one for both, with every shape that the statement allows.",
+    "best-not-kept": "A search compares each candidate with a best value that it never updates.",
     "best-so-far": "A search begins with a best value that every candidate may fail to beat.",
     "brackets": "An operation applies to too much of an expression, or too little. Compare with "
     "the formula, term by term: are brackets missing or misplaced, or does a term lack something?",
     "changes-argument": "An array that belongs to the caller is changed in place. `+=` and its "
     "like do that, and a second name for an array, or a slice of it, is not a copy.",
     "column-kept": "A product uses every column of a table, and one of them has no part in it.",
+    "column-of-ones": "The parameters include an intercept, and the table that multiplies them has "
+    "no column for it.",
     "comparison": "A comparison is not the one that is needed. Check its direction, and what "
     "should happen when the two sides are equal.",
     "complement": "A quantity and one minus that quantity have been mixed up.",
@@ -25,6 +30,7 @@ KINDS = {
     "count-from-labels": "A count is taken from the labels that happen to occur, and some class "
     "may have none.",
     "extra-step": "There is an operation or a term that does not belong.",
+    "factor-of-2": "A factor of 2 is missing, or is there and should not be.",
     "fixed-value": "A fixed number stands where the value should depend on the arguments.",
     "function": "One function has been taken for another. Check what each one called here does.",
     "indentation": "A line is indented to the wrong depth. How often should it run, and when?",
@@ -35,16 +41,22 @@ KINDS = {
     "axis be dropped, or kept with length 1?",
     "kind-of-product": "A product is of the wrong kind: entry by entry, matrix and outer products "
     "all differ.",
-    "label-as-weight": "A label is used as a number to multiply by. It only says which column "
-    "to take.",
+    "label-as-weight": "A label is used as a number, or as if it were a row of 0s and a 1. It is "
+    "an index, and only says which column is the true class.",
     "largest-or-smallest": "The largest and the smallest have been mixed up.",
     "length": "A length is that of the wrong axis. Print the shape: do you need the number of "
     "rows, of columns or of entries?",
+    "list-plus-array": "`+` between a list and an array adds entry by entry, and joins nothing.",
+    "log-of-zero": "The logarithm of 0 is taken, which is −∞. Is the value truly 0, so that its "
+    "term needs special care, or has it underflowed, so that it should never be formed?",
     "log-base": "A logarithm has the wrong base.",
     "loop-bound": "A loop or a range runs over the wrong number of things. What does it count?",
     "loop-left": "The whole loop is left, where only one round should be skipped.",
     "lost-axis": "An array has one axis too few, so broadcasting lines it up with the wrong one. "
     "Print the shapes.",
+    "mask-flattens": "Indexing a table by a mask of True and False gives one flat list of entries, "
+    "so the rows are lost.",
+    "mean-of-all": "A mean runs over every entry of a table. Should each row be summed first?",
     "mean-of-product": "A matrix product has already summed over the rows, so a mean of it "
     "averages something else.",
     "missing-absolute-value": "A value's sign counts here, where only its size should.",
@@ -63,8 +75,10 @@ KINDS = {
     "order-of-steps": "Two steps are taken in the wrong order. Which belongs inside the other?",
     "patched-afterwards": "NaN or infinity is replaced once it has arisen, and by then the true "
     "value is lost.",
+    "pieces-or-size": "`array_split` is told how many pieces to make, and not how long each is.",
     "python-for-numpy": "Something from plain Python is used on an array. It does not work "
     "entry by entry or along an axis, as NumPy's counterpart does.",
+    "random-start": "An array starts from random numbers. Which start does the statement ask for?",
     "result-not-kept": "A value is computed and then thrown away.",
     "return-in-loop": "`return` is inside the loop, so the function ends in the first round.",
     "rounding": "A value is rounded where it should not be, or in the wrong direction.",
@@ -74,6 +88,7 @@ KINDS = {
     "second name for an array, or a slice of it, is not a copy.",
     "shared-rows": "Multiplying a list repeats the very same row, so a change to one is a change "
     "to all.",
+    "shuffle-gives-none": "`shuffle` rearranges its argument in place, and returns None.",
     "sign": "A sign is wrong. Check each plus and minus, the order of each subtraction, and how "
     "much each minus sign applies to.",
     "spare-axis": "An array has an axis of length 1 that it should not have. Print the shapes.",

@@ -1,0 +1,34 @@
+"""What the search knows about kinds of edit: how much each proves when it does not pass."""
+
+# What these replace is wrong wherever it makes a difference.
+ALWAYS_WRONG = {"log-base", "random-start", "return-in-loop", "safety-margin"}
+
+# What these replace is wrong if they turn an error, or a wrong shape, into the right shape.
+WRONG_IF_IT_FITS = {
+    *("and-binds-first", "column-of-ones", "count-from-labels", "label-as-weight"),
+    *("list-plus-array", "mask-flattens", "python-for-numpy", "shuffle-gives-none"),
+}
+
+# No rule undoes these, so they cannot make a listed mistake out of what was right.
+ONE_WAY = ALWAYS_WRONG | {
+    *("python-for-numpy", "starting-value", "patched-afterwards", "loop-left", "best-not-kept"),
+}
+
+# These discard nothing, so they cannot reach a listed mistake by wiping out the real slip.
+LOSSLESS = {
+    *("sign", "count", "swapped-order", "upside-down", "transpose", "off-by-one"),
+    *("comparison", "operator", "keepdims", "spare-axis", "largest-or-smallest", "factor-of-2"),
+    "brackets",
+}
+
+# A loop is dear to run, so its own slips are tried before the budget can end.
+OF_LOOPS = {"best-not-kept", "best-so-far", "loop-left", "return-in-loop", "wrong-side-of-loop"}
+
+# These can move or turn an operation so that it has no effect, which only removes it.
+ROUNDABOUT = {"brackets", "comparison", "operator", "order-of-steps", "sign"}
+
+# These change what a value is, where others convert it for one use.
+OF_THE_VALUE = {"count", "factor-of-2", "missing-factor", "missing-term", "sign", "transpose"}
+
+# Rewrites that are as likely as any slip: a forgotten 1/n, or a change of shape alone.
+MILD_REWRITES = {"count", "spare-axis", "shape-not-restored"}
