@@ -1,8 +1,6 @@
 """Look for one edit, and then for two, with which an answer passes its visible cases."""
 
-import ast
 import contextlib
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from coursekit.checks.borrowing import Lend, lending
-from coursekit.checks.edits.bench import Bench, Progress, Rank
-from coursekit.checks.edits.places import Edit, applied, names_read
+from coursekit.checks.edits.bench import Bench
+from coursekit.checks.edits.places import Edit, applied
 from coursekit.checks.edits.program import BUDGET
+from coursekit.checks.edits.progress import Gauge, Progress, Rank
+from coursekit.checks.edits.remarks import remark
 from coursekit.checks.edits.rivals import placed
 from coursekit.checks.edits.source import read_source
 from coursekit.checks.edits.traits import MILD_REWRITES, ONE_WAY
@@ -50,7 +50,8 @@ def _search(
             own = {loan.name for loan in check.loans} & source.functions.keys()
             source.sound = set(filter(passes, sorted(own))) if passes else set()
             bench = Bench(check, outcomes, source, loans)
-            return _edits(bench) or _unused(bench) or _where_it_fails(bench) or Lead()
+            fallback = Lead((slip,), is_complete=False) if (slip := remark(bench)) else Lead()
+            return _edits(bench) or fallback
         except Exception:  # under nbgrader, an error in a test cell would cost its points
             return Lead()
 
@@ -68,16 +69,14 @@ def _same_random_numbers() -> Iterator[None]:
 def _edits(bench: Bench) -> Lead | None:
     if not bench.is_faithful:
         return None
-    singles = bench.edits()
+    singles, gauge = bench.edits(), Gauge(bench)
     hopeful: list[Progress] = []
     # If some edit is promising, the rarest rewrites give way to the search for its partner.
     for until in (BUDGET // 2, BUDGET * 5 // 6):
         for edit in singles:
-            if progress := bench.progress(edit):
+            if progress := gauge.progress(edit):
                 if progress.rank == Rank.PASSES:
-                    return _likelier(bench, edit, hopeful) or Lead(
-                        (placed(bench, edit, bench.passes),)
-                    )
+                    return _alone(bench, edit, hopeful)
                 if progress.rank > Rank.MENDS_SOME or not bench.spoils(edit):
                     hopeful.append(progress)
             if bench.program.spent > until:
@@ -96,11 +95,11 @@ def _edits(bench: Bench) -> Lead | None:
     return _pair(bench, rounds) or _half(bench, hopeful) or telling
 
 
-def _likelier(bench: Bench, passing: Edit, hopeful: list[Progress]) -> Lead | None:
-    """One rewrite can make up for two slips, of which one has spoilt a familiar formula."""
-    if not passing.is_rewrite:
-        return None
-    return _telling(bench, [p for p in hopeful if p.known and bench.formulas_gained(p.edit) > 0])
+def _alone(bench: Bench, passing: Edit, hopeful: list[Progress]) -> Lead:
+    """A rewrite that passes may make up for two slips, of which one spoilt a familiar formula."""
+    restoring = [p for p in hopeful if p.known and bench.formulas_gained(p.edit) > 0]
+    likelier = _telling(bench, restoring) if passing.is_rewrite else None
+    return likelier or Lead((placed(bench, passing, bench.passes),))
 
 
 def _pair(bench: Bench, rounds: list[tuple[Progress, bool]]) -> Lead | None:
@@ -167,35 +166,3 @@ def _telling(bench: Bench, hopeful: list[Progress]) -> Lead | None:
             if not (progress.known and slip.kind == "extra-step"):
                 return Lead((slip,), progress.known, is_complete=False)
     return None
-
-
-def _where_it_fails(bench: Bench) -> Lead | None:
-    if not (bench.is_faithful and bench.failure):
-        return None
-    return Lead((bench.slip(bench.failure),), is_complete=False)
-
-
-def _unused(bench: Bench) -> Lead | None:
-    """An argument, or else a value that has a line of its own, which nothing reads."""
-    answer = bench.program.functions[0]
-    nodes = list(ast.walk(answer))
-    read = names_read(answer)
-    read |= {getattr(n.target, "id", "") for n in nodes if isinstance(n, ast.AugAssign)}
-    given = answer.args.args[: len(bench.check.parameters)]
-    if bench.raises:
-        return None
-    for argument in given:
-        if argument.arg not in read:
-            slip = Slip("unused-argument", answer.name, (1,), (argument.arg,))
-            return Lead((slip,), is_complete=False)
-    for node in nodes:
-        match node:
-            case ast.Assign([ast.Name(name)], value) if name not in read and not _is_size(value):
-                slip = bench.slip(Edit("unused-value", answer.name, (node.lineno,), list))
-                return Lead((slip,), is_complete=False)
-    return None
-
-
-def _is_size(value: ast.expr) -> bool:
-    """These are often taken out of habit."""
-    return bool(re.search(r"^len\(|\.(shape|size)\b(\[.*\])?$", ast.unparse(value)))
