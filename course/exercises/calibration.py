@@ -224,6 +224,12 @@ def _best(z: Array, y: Array, low: float = 0.01, high: float = 100) -> float:
     return best
 
 
+def _sought_uphill(z: Array, y: Array) -> float:
+    """A bounded search first compares two golden sections, and then keeps to the better side."""
+    sections = 0.2 + 4.8 * np.array([0.382, 0.618])
+    return 5.0 if _best_of(z, y, sections) == sections[0] else 0.2
+
+
 fit_temperature = FunctionExercise(
     id="fit_temperature",
     lesson=9,
@@ -263,6 +269,12 @@ fit_temperature = FunctionExercise(
             "temperatures. If that has no dip, it is not the loss; if it has, the search does not "
             "keep the lowest.",
             also=[lambda z, y: 0.2],
+        ),
+        Mistake(
+            "loss-maximised",
+            _sought_uphill,
+            "The search ends at a bound, as one for the greatest loss does. Check the sign of the "
+            "function that you minimise: a log-likelihood is not a loss.",
         ),
         Mistake(
             "grid-too-coarse",

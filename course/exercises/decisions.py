@@ -374,7 +374,9 @@ roc_auc = FunctionExercise(
                 lambda p, y: _count_of_wins(p, y, 0.5),
                 lambda p, y: _count_of_wins(p, y, 0.5) / (len(y) * (len(y) - 1) / 2),
                 lambda p, y: _count_of_wins(p, y, 0) / (len(y) * (len(y) - 1) / 2),
+                lambda p, y: _count_of_wins(p, y, 1) / (len(y) * (len(y) - 1) / 2),
                 lambda p, y: _count_of_wins(p, y, 0) / len(y),
+                lambda p, y: _count_of_wins(p, y, 1) / len(y),
             ],
         ),
         Mistake(

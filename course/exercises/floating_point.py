@@ -205,8 +205,9 @@ binary_cross_entropy = FunctionExercise(
         Mistake(
             "exponential-overflows",
             lambda z, y: np.mean(np.log(1 + np.exp(z)) - y * z),
-            "The formula is true, but its exponential overflows before the logarithm can undo "
-            "it. Arrange for the exponent never to be positive.",
+            "The formula is true, but on large scores a step leaves the range of floats before "
+            "the logarithm can undo it. Work from the score, with no probability on the way, and "
+            "arrange for the exponent never to be positive.",
             also=[lambda z, y: np.mean(np.log1p(np.exp((1 - 2 * y) * z)))],
         ),
         Mistake(

@@ -142,6 +142,12 @@ softmax_jacobian = FunctionExercise(
             "well, which adds a term.",
         ),
         Mistake(
+            "ones-on-diagonal",
+            lambda z: np.eye(z.shape[1]) - _outer(shares(z)),
+            "The entries off the diagonal are right. The term that is added on it is 1 here, and "
+            "should be the class's own probability.",
+        ),
+        Mistake(
             "square-subtracted-twice",
             lambda z: _diagonal(shares(z) * (1 - shares(z))) - _outer(shares(z)),
             "The diagonal has lost p² twice: once in p(1 − p), and again with the outer product.",

@@ -166,6 +166,11 @@ sigmoid_derivative = FunctionExercise(
             "flat. The slope has a second factor that vanishes there.",
         ),
         Mistake(
+            "slope-of-tanh",
+            lambda z: 1 - logistic(z) ** 2,
+            "One minus the square is the rule for tanh. The sigmoid's slope vanishes at both ends.",
+        ),
+        Mistake(
             "returns-sigmoid",
             lambda z: logistic(z),
             "This is the sigmoid's height. Its slope falls back to 0 for large scores.",

@@ -135,11 +135,19 @@ def judged(name, body, above="", secret=None):
          "L = z - np.logaddexp.reduce(z, 1, keepdims=True); Y = np.eye(len(beta))[y]; "
          "W = beta * (np.arange(len(A.T)) > 0); loss = -np.mean(Y * L) + l2 / 2 * np.sum(W**2); "
          "return loss, (np.exp(L) - Y).T @ A / len(y) + l2 * W", "mean-of-all", 7),
-        # Each of these has an edit of another kind, which only makes the spare step do nothing.
+        ("predict_probability", "S = (X - X.mean(0)) / X.std(0); z = S @ coef + intercept; "
+         "return sigmoid(z)", "extra-step", 2),
+        ("pin_column", "out = np.zeros(len(W), len(W.T)); return out + W - W[:, [k]]",
+         "not-grouped", 2),
+        ("decide", "return sigmoid(z > threshold).astype(int)", "brackets", 2),
+        ("to_logistic", "return intercept[2] - intercept[1], coef[2] - coef[1]", "off-by-one", 2),
+        ("confusion_matrix", "c = np.zeros((classes, classes)); for i in y:; "
+         "    c[y[i], decided[i]] += 1; return c", "loop-bound", 3),
+        ("roc_points", "t = np.sort(thresholds)[::-1]; d = p[:, None] > t; "
+         "return d[y == 0].mean(0), d[y == 1].mean(0)", "reordered", 2),
+        # A change of sign passes too, but only by making the spare step do nothing.
         ("confusion_matrix", "c = np.zeros((classes, classes)); np.add.at(c, (y, decided), 1); "
          "return c / np.maximum(c.sum(axis=1, keepdims=True), 1)", "extra-step", 4),
-        ("entropy", "a = np.where(p > 0, p, 1); b = np.where(p < 1, 1 - p, 1); "
-         "return -(p * np.log(a) + (1 - p) * np.log(b)).sum(axis=1)", "extra-step", 4),
     ],
 )  # fmt: skip
 def test_one_slip_is_named_and_placed(name, body, kind, line):
@@ -155,6 +163,8 @@ def test_one_slip_is_named_and_placed(name, body, kind, line):
     [
         ("one_epoch", f"for rows in np.array_split(order, size):;     {STEP}; return beta",
          "pieces-or-size", 2),
+        ("one_epoch", f"for s in range(0, len(y), size):;     rows = order[s:size];     {STEP}; "
+         "return beta", "slice-end", 3),
         ("train_classifier", EPOCHS.format("np.zeros((C, len(X.T) + 1))",
          "rng.shuffle(np.arange(len(y)))"), "shuffle-gives-none", 5),
         ("train_classifier", EPOCHS.format("rng.normal(0, 0.01, (C, len(X.T) + 1))",
@@ -167,17 +177,21 @@ def test_a_slip_beside_earlier_answers_is_named_and_placed(name, body, kind, lin
 
 
 def quoted_lines(hint):
-    return [int(number) for number in re.findall(r"line (\d+) of", hint)]
+    places = " ".join(re.findall(r"lines? ([\d, and]+) of", hint))
+    return [int(number) for number in re.findall(r"\d+", places)]
 
 
 def test_a_sign_that_either_line_could_mend_is_blamed_on_neither():
-    hint = judged("scores_from_probabilities", "s = np.log(p); return -s - s[:, -1:]").hint
-    assert quoted_lines(hint) == [3]
-    body = NEWTON.replace("(p - y)", "(y - p)").replace("(1 - p))", "(1 - p) * len(y))")
-    hint = judged("newton_step", body + "return beta - np.linalg.solve(H, g)").hint
-    assert quoted_lines(hint)[0] == 4  # which then holds a familiar formula
-    assert 6 in quoted_lines(hint)
-    assert "not all of these need be wrong" in hint
+    body = "rise = np.log(p[:, -1:]) - np.log(p); return 1.0 * rise"
+    hint = judged("scores_from_probabilities", body).hint
+    assert quoted_lines(hint) == [2, 3]
+    assert "Look at" not in hint
+    assert "Not all of them need be wrong" in hint
+
+
+def test_the_line_that_a_change_makes_familiar_is_blamed_alone():
+    body = NEWTON.replace("(p - y)", "(y - p) / len(y)") + "return beta - np.linalg.solve(H, g)"
+    assert quoted_lines(judged("newton_step", body).hint) == [4]
 
 
 def test_a_doubtful_second_place_is_kept_back():
@@ -200,24 +214,24 @@ def test_a_doubtful_second_place_is_kept_back():
     ],
 )  # fmt: skip
 def test_a_familiar_formula_that_is_right_is_not_blamed(name, body, lines):
-    verdict = judged(name, body)
+    check = DECLARED.freeze(name)
+    unlisted = tuple(entry for entry in check.catalogue if entry.mistake != "loss-maximised")
+    verdict = run(dataclasses.replace(check, catalogue=unlisted), notebook(name, body))
     assert (verdict.mistake, quoted_lines(verdict.hint)) == ("slip-sign", lines)
 
 
 @pytest.mark.parametrize(
-    ("name", "body", "line"),
+    ("name", "body", "lines"),
     [
+        ("parameter_gradients", "b = G; w = G.T @ X; return b, w", [2, 4]),
         ("gradient_descent", "b, w = 0, np.zeros(X.shape[1]); for _ in range(steps):; "
-         "    p = b + X @ w;     b = b - rate * np.mean(p - y); "
-         "    w = w - rate * (p - y) @ X / len(y); return np.r_[b, w]", 4),
-        ("gradient_descent", DESCENT + "for _ in range(steps):;     score = A @ b; "
-         "    b = b - rate * (score - y) @ A / len(y); return b", 6),
-        ("penalised_gradient", NEWTON.partition("H =")[0] + "extra = l2 * np.r_[0, beta[1:]]; "
-         "return g + extra", 4),
+         "    r = 1 / (1 + np.exp(-(b + X @ w))) - y;     b = b - rate * sum(r); "
+         "    w = w - rate * r @ X; return np.r_[b, w]", [4, 5, 6]),
     ],
 )  # fmt: skip
-def test_what_a_variable_lacks_is_sought_where_it_is_set_unless_its_name_fits(name, body, line):
-    assert quoted_lines(judged(name, body).hint)[0] == line
+def test_what_a_value_lacks_is_sought_where_it_is_set_and_used(name, body, lines):
+    unlisted = dataclasses.replace(DECLARED.freeze(name), catalogue=())
+    assert quoted_lines(run(unlisted, notebook(name, body)).hint) == lines
 
 
 @pytest.mark.parametrize(
@@ -302,6 +316,9 @@ def test_the_example_has_several_rows_and_shows_a_difference():
         ("parameter_gradients", "return G.sum(axis=1), X.T @ G", ["axis", "row for each class"]),
         ("numerical_gradient", "g = 0 * w; for i in range(len(w)):;     d = 0 * w;     d[i] = h; "
          "    g[i] = (f(w + d) - f(w - d)) / (2 * h); return g", ["whole row"]),
+        ("logit", "return log(p / (1 - p))", ["`np.` in front"]),
+        ("sigmoid_derivative", "return sigmoid * (1 - sigmoid)", ["round brackets"]),
+        ("tempered_softmax", "return softmax(z, T)", ["arguments that it does not take"]),
         ("logit", "q = 1 - p; return np.ln(p / q)", ["spelling", "comes from line 3"]),
         ("binary_cross_entropy", "return -np.sum(np.logaddexp(0, z) - y * z)",
          ["sign is wrong", "Give the mean"]),
@@ -327,6 +344,12 @@ def test_the_hint_says_all_that_is_wrong(name, body, said):
     [
         # Each is an edit or two from a right answer or a listed mistake, by coincidence.
         ("decide", "return (z - z.min()) / (z.max() - z.min()) > threshold", "logarithms"),
+        ("entropy", "a = np.where(p > 0, p, 1); b = np.where(p < 1, 1 - p, 1); "
+         "return -(p * np.log(a) + (1 - p) * np.log(b)).sum(axis=1)", "comparison"),
+        ("kl_divergence", "if p == 0:;     return 0; return (p * np.log(p / q)).sum(1)",
+         "combined"),
+        ("roc_points", "d = p >= thresholds[:, None]; TP, FP = d @ y, d @ (1 - y); "
+         "return FP / np.sum(y == 0), TP / np.maximum(TP + FP, 1)", "Look at"),
         ("to_logistic", "return 2 * intercept[1], 2 * coef[1]", "number of rows"),
         ("calibration_error", "c = p.max(1); a = np.mean(p.argmax(1) == y); "
          "parts = np.array_split(np.sort(c), bins); "

@@ -55,6 +55,9 @@ class _Lent:
         return self.lend(name, tuple(np.asarray(v) if np.ndim(v) else v for v in values))
 
 
+_Lent.__name__ = "function"  # as Python's messages should call it, if it is used without a call
+
+
 def borrowed_library(answer: Any, forbidden: Sequence[str]) -> str | None:
     """The first forbidden library that the answer can reach, through any helpers of its own.
 

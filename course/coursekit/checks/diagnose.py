@@ -13,7 +13,7 @@ from coursekit.checks.verdict import Diagnosis
 _TELLING = {
     *("undefined-name", "caret-for-power", "function-not-called", "missing-operator"),
     *("returns-none", "prints-instead-of-returning", "modifies-argument", "swapped-results"),
-    *("transposed", "rounded", "array-as-number", "no-such-attribute"),
+    *("transposed", "rounded", "array-as-number"),
 }
 _RAISES = Diagnosis("raises-error", "The function stops with the error that is shown.")
 _BAD_ARGUMENT = Diagnosis(
@@ -70,7 +70,7 @@ def _located(symptom: Diagnosis, lead: Lead, catalogue: Sequence[Fingerprint]) -
         mistake, hint = symptom if symptom.mistake else _RAISES
         return Diagnosis(mistake, f"{hint}\nThe error comes from {place(lead.slips[0])}")
     if lead.slips and lead.slips[0].kind == "bad-argument":
-        mistake, hint = _BAD_ARGUMENT
+        mistake, hint = symptom if symptom.mistake == "wrong-arguments" else _BAD_ARGUMENT
         return Diagnosis(mistake, f"{hint}\nThe call is on {place(lead.slips[0])}")
     if not lead.slips or any(slip.kind not in KINDS for slip in lead.slips):
         return symptom

@@ -10,9 +10,15 @@ from coursekit.checks.verdict import Diagnosis
 _EXPLANATIONS = [
     (
         "undefined-name",
+        r"^NameError: name '(exp|log|log1p|sqrt|tanh|mean|zeros|ones|eye|dot|where|argm..)'",
+        "The function uses a name that does not exist in a fresh kernel. NumPy's functions need "
+        "`np.` in front.",
+    ),
+    (
+        "undefined-name",
         r"^(NameError|UnboundLocalError)",
         "The function uses a name that does not exist in a fresh kernel. Check its spelling, and "
-        "that the cell that defines or imports it is still there and has run.",
+        "that it is an argument, or is set or imported before it is used.",
     ),
     (
         "waits-for-input",
@@ -31,8 +37,9 @@ _EXPLANATIONS = [
     ),
     (
         "function-not-called",
-        r"unsupported operand.*'(numpy\.ufunc|function|builtin_function_or_method)'",
-        "A function is being used as a number. Call it, with its argument in round brackets.",
+        r"^TypeError.*'(numpy\.ufunc|function|builtin_function_or_method)'",
+        "A function or a method is used as if it were its result. It needs round brackets to be "
+        "called.",
     ),
     (
         "missing-operator",
@@ -123,9 +130,14 @@ _EXPLANATIONS = [
     ),
     (
         "wrong-arguments",
-        r"unexpected keyword argument|positional argument|takes no keyword|missing required",
+        r"unexpected keyword|positional argument|takes (no keyword|the arguments)|missing required",
         "A function is called with arguments that it does not take. Compare the call with its "
         "definition, and your `def` line with the statement.",
+    ),
+    (
+        "wrong-arguments",
+        r"both or neither of x and y",
+        "`np.where` needs a condition and two values: one for where it holds, one for elsewhere.",
     ),
     (
         "none-as-a-value",

@@ -9,7 +9,7 @@ import numpy as np
 
 T = TypeVar("T")
 
-MOST_RIVALS = 3  # of a slip
+MOST_RIVALS = 5  # of a slip
 
 _RECORDS: dict[str, type] = {}
 _DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}

@@ -11,9 +11,10 @@ from coursekit.checks.edits.patterns import matches, parsed
 
 # Patterns, as in `rules`.
 _FAMILIAR = (
-    *("A / (A + np.exp(-B))", "A / (A + np.exp(-B @ C))", "A * (1 - A)", "B * A * (1 - A)"),
+    *("A + np.exp(-B)", "A + np.exp(-B @ C)", "A * (1 - A)", "B * A * (1 - A)"),
     *("A / np.sum(A, axis=X, keepdims=K)", "A - np.max(A, axis=X, keepdims=K)"),
     *("A - np.log(np.sum(B, axis=X, keepdims=True))", "np.log(p / q)"),
+    *("np.exp(-np.abs(A))", "np.exp(-abs(A))", "np.maximum(A, 0)"),
     *("A - y", "A - y[B]", "A - np.eye(B)[C]"),
     *("np.c_[np.ones(A), B]", "F([np.ones(A), B])", "F((np.ones(A), B))"),
 )

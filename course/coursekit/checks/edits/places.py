@@ -132,8 +132,8 @@ def built_name(name: str) -> ast.Name:
     return ast.Name(name, ast.Load(), lineno=0, col_offset=0)
 
 
-def names_read(*functions: ast.FunctionDef) -> set[str]:
-    nodes = (node for function in functions for node in ast.walk(function))
+def names_read(*trees: ast.AST) -> set[str]:
+    nodes = (node for tree in trees for node in ast.walk(tree))
     return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
 
 

@@ -9,7 +9,7 @@ from coursekit.checks.diagnose import known_mistake
 from coursekit.checks.edits.bench import MOST_FOR_A_CALL, Bench, summary
 from coursekit.checks.edits.likeness import likeness
 from coursekit.checks.edits.places import Edit, applied
-from coursekit.checks.edits.traits import ALWAYS_WRONG, LOSSLESS, WRONG_IF_IT_FITS
+from coursekit.checks.edits.traits import ALWAYS_WRONG, LOSSLESS, LUCKY, WRONG_IF_IT_FITS
 from coursekit.checks.records import Outcome
 from coursekit.checks.symptoms import is_finite
 
@@ -80,6 +80,8 @@ class Gauge:
         bench.program.spent += 100 * len(trials) + 60 * len(bench.check.catalogue)
         if all(case.passes(got) for case, got in trials):
             return Progress(Rank.PASSES, edit)
+        if bench.before.error and edit.is_addition:  # any sum or squeeze may silence an error
+            return None
         entry = known_mistake(trials, bench.check.catalogue)
         known = entry.mistake if entry else ""
         was_right = bench.case.same_values(bench.before.values, bench.case.expected)
@@ -103,18 +105,14 @@ class Gauge:
         right = _right_results(trials)
         if not right > self._right:
             return None
-        is_telling = self._is_beyond_chance(edit, right - self._right)
-        return Progress(Rank.MENDS_SOME, edit, is_telling=is_telling)
+        is_clear = _is_beyond_chance(bench.check.cases, right - self._right)
+        return Progress(Rank.MENDS_SOME, edit, is_telling=is_clear and edit.kind not in LUCKY)
 
-    def _is_beyond_chance(self, edit: Edit, mended: set[tuple[int, int]]) -> bool:
-        """There are many rewrites, and one will hit a few labels, or suit a single row."""
-        cases = self._bench.check.cases
-        if not edit.is_rewrite:
-            return len({i for i, _ in mended}) > 1
-        if edit.kind == "variable":  # two variables are often equal in some kind of case
-            return False
-        plain = [(cases[i], part) for i, part in mended if not cases[i].has_axis_of_length_1]
-        return len({x for case, part in plain for x in case.expected[part].flat if x % 1}) > 3
+
+def _is_beyond_chance(cases: Sequence[Case], mended: set[tuple[int, int]]) -> bool:
+    """There are many edits, and one will hit a few labels, or suit a single row."""
+    plain = [(cases[i], part) for i, part in mended if not cases[i].has_axis_of_length_1]
+    return len({x for case, part in plain for x in case.expected[part].flat if x % 1}) > 3
 
 
 def _right_parts(case: Case, got: Outcome) -> set[int]:

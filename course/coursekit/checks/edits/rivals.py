@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -10,12 +9,10 @@ from coursekit.checks.edits.bench import Bench
 from coursekit.checks.edits.places import Change, Edit, applied, expression_edits, names_read
 from coursekit.checks.edits.program import BUDGET
 from coursekit.checks.edits.rules import ADD_COUNT, DROP_COUNT
-from coursekit.checks.edits.traits import OF_THE_VALUE, ROUNDABOUT
+from coursekit.checks.edits.traits import ROUNDABOUT
 from coursekit.checks.records import MOST_RIVALS, Slip
 
 Helps = Callable[[Edit], bool]
-
-_OF_SCORES = re.compile(r"[zs]|.*(score|logit|lin).*", re.IGNORECASE)
 
 
 def placed(bench: Bench, edit: Edit, helps: Helps, other_kinds: bool = True) -> Slip:
@@ -31,21 +28,61 @@ def placed(bench: Bench, edit: Edit, helps: Helps, other_kinds: bool = True) -> 
         if not (edit.kind == "extra-step" != other.kind and _only_disarms(other, edit, helps)):
             found = [f for f in found if f not in held] + [_narrowed(other, helps)]
 
-    def unlikeliness(f: Edit) -> tuple[int, ...]:
-        # A sign or a factor can be supplied nearly anywhere, and the last place disturbs least.
-        shape = _is_coincidence(bench, f), bench.formulas_gained(f) < 1, _doubt(f), f.is_addition
-        return *shape, _belongs_earlier(bench, f), len(f.lines), f.kind != edit.kind, -f.lines[0]
-
-    best, *others = sorted(found, key=unlikeliness)
-    others = [f for f in others if f.kind == best.kind or _doubt(f) <= min(_doubt(best), 1)]
-    if not _is_coincidence(bench, best):
-        others = [f for f in others if not _is_coincidence(bench, f)]
-    is_unsure = best.kind != "no-shift" and (_doubt(best) > 0 or bench.program.spent > BUDGET)
+    grades = {f: _implausibility(bench, f) for f in found}
+    # A sign or a factor can be supplied nearly anywhere, and the last place disturbs least.
+    best, *others = sorted(found, key=lambda f: (grades[f], f.kind != edit.kind, -f.lines[0]))
+    is_unsure = bool(others) or _doubt(best) > 0 or bench.program.spent > BUDGET
+    others = [f for f in others if grades[f][:2] == grades[best][:2] and _is_rival(f, best)]
+    if _orphan(bench, best) and not others:
+        best = _as_spare_step(bench, best)
+    elif (best.is_addition or best.wraps) and bench.formulas_gained(best) < 1:
+        others += _neighbours(bench, best, others)
     return replace(
         bench.slip(best),
         rivals=tuple(map(bench.slip, others[:MOST_RIVALS])),
-        may_be_elsewhere=is_unsure and bool(lines - _lines(best)),
+        may_be_elsewhere=is_unsure and best.kind != "no-shift" and bool(lines - _lines(best)),
     )
+
+
+def _implausibility(bench: Bench, edit: Edit) -> tuple[int, ...]:
+    """The first two are strong reasons to prefer another edit, and the rest weak."""
+    strong = bool(_orphan(bench, edit)), bench.formulas_gained(edit) < 1
+    return *strong, *_cost(edit)
+
+
+def _is_rival(other: Edit, best: Edit) -> bool:
+    """A rewrite is no rival to a plain correction, nor to a rewrite of another kind."""
+    if other.kind == best.kind:
+        return _doubt(other) - _doubt(best) < 2
+    return _doubt(other) <= min(_doubt(best), 1)
+
+
+def _neighbours(bench: Bench, addition: Edit, rivals: list[Edit]) -> list[Edit]:
+    """What is supplied to a value may be missing where that was set, or in each of its uses."""
+    made = {name for name, line in _settings(bench, addition) if line in addition.lines}
+    function = next(f for f in bench.program.functions if f.name == addition.function)
+    statements = [s for s in ast.walk(function) if isinstance(s, ast.Assign | ast.AugAssign)]
+    uses = {s.lineno for s in statements if made & names_read(s.value)} - {*addition.lines}
+    # A single use would have been found as a rival, had the budget lasted.
+    lines = uses if len(uses) > 1 or bench.program.spent > BUDGET else set()
+    lines |= {line for name, line in _settings(bench, addition) if name == addition.wraps}
+    lines -= {line for edit in [addition, *rivals] for line in edit.lines}
+    return [replace(addition, lines=(line,)) for line in sorted(lines)]
+
+
+def _as_spare_step(bench: Bench, edit: Edit) -> Edit:
+    """If a variable is best never used, the slip is the line that sets it."""
+    orphan = _orphan(bench, edit)
+    lines = sorted(line for name, line in _settings(bench, edit) if name == orphan)
+    return replace(edit, kind="extra-step", lines=(lines[0],)) if lines else edit
+
+
+def _settings(bench: Bench, edit: Edit) -> Iterator[tuple[str, int]]:
+    """Each variable of the edit's function, with each line that sets it."""
+    for function in bench.program.functions:
+        for node in ast.walk(function) if function.name == edit.function else ():
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                yield node.id, node.lineno
 
 
 def _plainer(bench: Bench, edit: Edit, helps: Helps) -> Edit:
@@ -108,22 +145,13 @@ def _cost(edit: Edit) -> tuple[int, ...]:
     return _doubt(edit), edit.is_addition, len(edit.lines), bool(edit.wraps)
 
 
-def _belongs_earlier(bench: Bench, edit: Edit) -> bool:
-    """What a variable lacks was likelier left out where it is set, unless it is a score by name."""
-    nodes = (node for function in bench.program.functions for node in ast.walk(function))
-    stores = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    if edit.kind == "missing-sigmoid":
-        return stores.count(edit.wraps) == 1 and not _OF_SCORES.fullmatch(edit.wraps)
-    return stores.count(edit.wraps) == 1 and edit.kind in OF_THE_VALUE
-
-
-def _is_coincidence(bench: Bench, edit: Edit) -> bool:
-    """Whether it puts one variable for another, which the student then made for nothing."""
+def _orphan(bench: Bench, edit: Edit) -> str:
+    """The variable, if any, that it replaces by another so that nothing uses it."""
     if edit.kind != "variable":
-        return False
+        return ""
     before = names_read(*bench.program.functions)
     with applied(edit):
-        return names_read(*bench.program.functions) < before
+        return min(before - names_read(*bench.program.functions), default="")
 
 
 def _lines(edit: Edit) -> set[tuple[str, int]]:

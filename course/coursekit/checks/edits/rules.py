@@ -44,6 +44,8 @@ def _regroupings() -> Iterator[Rule]:
         whole, left, right = (call.format(inside) for inside in (f"A {x} B", "A", "B"))
         yield from _confused("brackets", whole, f"{left} {x} B")
         yield from _confused("brackets", whole, f"A {x} {right}")
+    yield from (("brackets", f"A {x} B.astype(C)", f"(A {x} B).astype(C)") for x in (">", ">="))
+    yield "brackets", "F(A > B)", "F(A) > B"
     yield from _confused("brackets", "F(A ** B, axis=X, keepdims=K)", f"{_REDUCED} ** B")
 
 
@@ -67,6 +69,12 @@ def _of_python() -> Iterator[Rule]:
         yield "python-for-numpy", f"math.{name}(A)", f"np.{name}(A)"
     yield "python-for-numpy", "A and B", "A & B"
     yield "python-for-numpy", "A if C else B", "np.where(C, A, B)"
+
+
+def _of_groups() -> Iterator[Rule]:
+    for name in ("zeros", "ones", "empty", "concatenate", "hstack", "vstack", "column_stack"):
+        yield "not-grouped", f"np.{name}(A, B)", f"np.{name}((A, B))"
+    yield "not-grouped", "np.zeros(A, B, C)", "np.zeros((A, B, C))"
 
 
 def _of_labels() -> Iterator[Rule]:
@@ -106,6 +114,7 @@ SLIPS: list[Rule] = [
     *_rules("swapped-order", "[A, B]", "[B, A]"),
     *(("log-base", f"np.log{base}(A)", "np.log(A)") for base in (2, 10)),
     *_of_chance(),
+    *_of_groups(),
     *_of_labels(),
     *_of_masks(),
     *_rules("list-plus-array", "[A] + B", "np.r_[A, B]"),
@@ -125,6 +134,7 @@ SLIPS: list[Rule] = [
     *_confused("largest-or-smallest", "max(A, B)", "min(A, B)"),
     *_reductions("value-or-position", "max", "argmax"),
     *_reductions("value-or-position", "min", "argmin"),
+    *(("value-or-position", f"{f}(A)", f"np.arg{f}(A)") for f in ("max", "min")),
     *_confused("comparison", "A > B", "A >= B", "A < B", "A <= B"),
     *_confused("comparison", "A == B", "A != B"),
     *_rules("off-by-one", "range(A)", "range(A + 1)", "range(A - 1)"),
@@ -136,6 +146,7 @@ SLIPS: list[Rule] = [
     *(("off-by-one", f"A[{at}B {x} 1]", f"A[{at}B]") for at in ("", "C, ") for x in "+-"),
     *(("rounding", f"{f}(A)", "np.floor(A)") for f in ("round", "np.round", "np.ceil", "np.rint")),
     *(("rounding", floor, "-(-A // B)") for floor in ("A // B", "int(A / B)")),
+    *_rules("off-by-one", "A[:, N]", "A[:, N - 1]"),
     *_rules("rounding", "np.round(A, I)", "A"),
     *_rules("rounding", "round(A, I)", "A"),
     *_rules("loop-bound", "range(A)", "range(len(P))", "range(P.shape[-1])"),
@@ -172,13 +183,15 @@ SLIPS: list[Rule] = [
     *_rules("length", "A.size", "len(A)"),
     *_confused("length", "A.shape[0]", "A.shape[1]"),
     *_rules("length", "A.shape[-1]", "A.shape[0]"),
+    *_rules("off-by-one", "A[I]", "A[I - 1]"),
     *_rules("mean-of-all", "np.mean(A * B, axis=None, keepdims=K)", "np.sum(A * B) / len(B)"),
     *_rules("mean-of-product", "np.mean(A @ B, axis=X, keepdims=K)", "A @ B / len(P)"),
     *_rules("off-by-one", "np.linspace(A, B, C)", "np.linspace(A, B, C + 1)"),
     *_rules("index", "A[:, B]", "A[B]", "A[np.arange(len(B)), B]"),
     *_rules("index", "A[B]", "A[:, B]", "A[:, [B]]", "A[np.arange(len(B)), B]"),
     *_rules("index", "A[B[C]]", "A[C, B[C]]"),
-    *_rules("index", "A[:, :-1]", "A", "A[:, 1:]"),
+    *_rules("index", "A[:, :-1]", "A", "A[:, 1:]", "A[:, -1:]"),
+    *_rules("slice-end", "A[N:B]", "A[N : N + B]"),
     *_rules("column-kept", "A @ N", "A @ N[:, 1:]"),
     *_rules("index", "A[1:]", "A[:, 1:]"),
     *_rules("index", "A[:, B:]", "A[:, B : B + 1]"),
@@ -203,6 +216,11 @@ SLIPS: list[Rule] = [
     *_rules("function", "np.max(A, axis=X, keepdims=K)", "np.maximum(A, X)"),
     *_rules("function", "np.mean(A, axis=X, keepdims=K)", "np.max(A, axis=X, keepdims=K)"),
     *_rules("function", "np.max(A, axis=X, keepdims=K)", "np.sum(A, axis=X, keepdims=K)"),
+    *_rules("function", "np.maximum(A, axis=X, keepdims=K)", "np.max(A, axis=X, keepdims=K)"),
+    *_rules("norm-not-squared", "np.linalg.norm(A)", "np.sum(A**2)"),
+    *_rules("reordered", "np.sort(A)", "A"),
+    *_rules("reordered", "np.sort(A)[::-1]", "A"),
+    *_rules("reordered", "sorted(A, reverse=B)", "A"),
     *_confused("function", "np.log(A)", "np.log1p(A)"),
     *_confused("function", "np.log(A)", "np.exp(A)"),
     *_rules("function", "np.maximum(A, B)", "np.logaddexp(A, B)"),
@@ -253,7 +271,6 @@ REWRITES: list[Rule] = [
     *_rules("missing-factor", "W", "W * V", "W / V"),
     *_rules("missing-term", "W", "W + V", "W - V", "W + 1", "W - 1"),
     *_rules("missing-factor", "E", "E ** 2"),
-    *_rules("extra-step", "sorted(A, reverse=B)", "A"),
     *_rules("index", "N", "N[1:]"),
     *_rules("extra-step", "A[B]", "A"),
 ]

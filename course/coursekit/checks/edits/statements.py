@@ -83,6 +83,9 @@ def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.st
         case ast.If(ast.Compare(new, [ast.Lt() | ast.Gt()], [ast.Name(best)]) as test, body, []):
             kept = _statement(f"{best} = {ast.unparse(new)}", statement)
             yield "best-not-kept", ast.If(test, [*body, kept], [])
+        case ast.For(target, ast.Name() as values, body, []):
+            for text in ("range(len(A))", "np.unique(A)"):
+                yield "loop-bound", ast.For(target, built(parsed(text), {"A": values}), body, [])
         case ast.Break():
             yield "loop-left", ast.Continue()
     match statement:

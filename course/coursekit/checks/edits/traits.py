@@ -6,7 +6,7 @@ ALWAYS_WRONG = {"log-base", "random-start", "return-in-loop", "safety-margin"}
 # What these replace is wrong if they turn an error, or a wrong shape, into the right shape.
 WRONG_IF_IT_FITS = {
     *("and-binds-first", "column-of-ones", "count-from-labels", "label-as-weight"),
-    *("list-plus-array", "mask-flattens", "python-for-numpy", "shuffle-gives-none"),
+    *("list-plus-array", "mask-flattens", "not-grouped", "shuffle-gives-none"),
 }
 
 # No rule undoes these, so they cannot make a listed mistake out of what was right.
@@ -16,19 +16,19 @@ ONE_WAY = ALWAYS_WRONG | {
 
 # These discard nothing, so they cannot reach a listed mistake by wiping out the real slip.
 LOSSLESS = {
-    *("sign", "count", "swapped-order", "upside-down", "transpose", "off-by-one"),
-    *("comparison", "operator", "keepdims", "spare-axis", "largest-or-smallest", "factor-of-2"),
-    "brackets",
+    *("sign", "count", "factor-of-2", "swapped-order", "upside-down", "transpose", "off-by-one"),
+    *("comparison", "keepdims", "spare-axis", "largest-or-smallest", "brackets", "index"),
+    *("loop-bound", "missing-logarithm"),
 }
+
+# These mend some cases by chance, as where two variables are equal or a count is 1.
+LUCKY = {"largest-or-smallest", "missing-sum", "operator", "sum-or-mean", "variable"}
 
 # A loop is dear to run, so its own slips are tried before the budget can end.
 OF_LOOPS = {"best-not-kept", "best-so-far", "loop-left", "return-in-loop", "wrong-side-of-loop"}
 
 # These can move or turn an operation so that it has no effect, which only removes it.
 ROUNDABOUT = {"brackets", "comparison", "operator", "order-of-steps", "sign"}
-
-# These change what a value is, where others convert it for one use.
-OF_THE_VALUE = {"count", "factor-of-2", "missing-factor", "missing-term", "sign", "transpose"}
 
 # Rewrites that are as likely as any slip: a forgotten 1/n, or a change of shape alone.
 MILD_REWRITES = {"count", "spare-axis", "shape-not-restored"}

@@ -70,6 +70,9 @@ KINDS = {
     "missing-sum": "Several values are left apart that should be combined into one.",
     "missing-term": "A term is missing. Compare with the formula, piece by piece.",
     "no-shift": "An exponential overflows or underflows on large scores.",
+    "norm-not-squared": "A norm is the square root of a sum of squares. Is the root wanted?",
+    "not-grouped": "A shape, or the arrays to be joined, must be given as one argument, in "
+    "brackets of its own.",
     "off-by-one": "A range, an index or a count is off by one.",
     "operator": "An operator is not the one that the formula needs.",
     "order-of-steps": "Two steps are taken in the wrong order. Which belongs inside the other?",
@@ -79,6 +82,7 @@ KINDS = {
     "python-for-numpy": "Something from plain Python is used on an array. It does not work "
     "entry by entry or along an axis, as NumPy's counterpart does.",
     "random-start": "An array starts from random numbers. Which start does the statement ask for?",
+    "reordered": "Values are sorted, though the results should keep the order that was given.",
     "result-not-kept": "A value is computed and then thrown away.",
     "return-in-loop": "`return` is inside the loop, so the function ends in the first round.",
     "rounding": "A value is rounded where it should not be, or in the wrong direction.",
@@ -91,6 +95,7 @@ KINDS = {
     "shuffle-gives-none": "`shuffle` rearranges its argument in place, and returns None.",
     "sign": "A sign is wrong. Check each plus and minus, the order of each subtraction, and how "
     "much each minus sign applies to.",
+    "slice-end": "The second number of a slice is where it stops, and not how long it is.",
     "spare-axis": "An array has an axis of length 1 that it should not have. Print the shapes.",
     "starting-value": "An array is filled with the wrong values to begin with.",
     "sum-or-mean": "A sum and a mean have been mixed up.",
@@ -110,29 +115,39 @@ KINDS = {
 
 
 def told(slip: Slip, cause: str) -> list[str]:
-    """The cause and where to look. Where several places would do, none is said to be wrong."""
-    rivals = [rival for rival in slip.rivals[:MOST_RIVALS] if rival.kind in KINDS]
-    is_one_cause = all(rival.kind == slip.kind for rival in rivals)
-    lines = [cause if is_one_cause else f"One possible cause: {cause}"]
-    if rivals:
-        lines.append("It can be mended in more than one place, so not all of these need be wrong.")
-    lines.append(f"Look at {place(slip)}")
-    for before, rival in zip([slip, *rivals], rivals, strict=False):
-        lines.append(f"Or at {place(rival)}")
-        if rival.kind != before.kind:
-            lines.append(f"There, the cause would be another. {KINDS[rival.kind]}")
-    if slip.may_be_elsewhere and not rivals:
-        lines.append("A change there would do, but it may only make up for a slip on another line.")
-    return lines
+    """The cause and where to look. Where several lines would do, none is said to be wrong."""
+    if not slip.rivals:
+        maybe = "A change there would do, but it may only make up for a slip on another line."
+        return [cause, f"Look at {place(slip)}", *[maybe] * slip.may_be_elsewhere]
+    everyone = [slip, *slip.rivals[:MOST_RIVALS]]
+    others = dict.fromkeys(
+        KINDS[one.kind] for one in everyone if one.kind in KINDS.keys() - {slip.kind}
+    )
+    numbers: dict[str, set[int]] = {}
+    for one in everyone:
+        numbers.setdefault(one.function, set()).update(one.numbers[:3])
+    where = " and ".join(_lines_of(function, lines) for function, lines in numbers.items())
+    return [
+        f"One possible cause: {cause}" if others else cause,
+        *(f"Another: {other}" for other in others),
+        f"The values cannot tell which line holds it. Follow it through {where}, counting `def` "
+        "as line 1. Not all of them need be wrong.",
+    ]
+
+
+def _lines_of(function: str, numbers: set[int]) -> str:
+    *most, last = map(str, sorted(numbers))
+    listed = f"lines {', '.join(most)} and {last}" if most else f"line {last}"
+    return f"{listed} of {_quoted(function)}"
 
 
 def place(slip: Slip) -> str:
-    """Lines are counted from `def`. The text is the student's, so it cannot end its quotation."""
-
-    def quoted(text: str) -> str:
-        plain = "".join(c if c.isprintable() and c != "`" else " " for c in text)
-        return f"`{plain[:120]}{'…' * (len(plain) > 120)}`"
-
-    function = quoted(slip.function)
+    """Lines are counted from `def`."""
     lines = zip(slip.numbers[:3], slip.texts, strict=False)
-    return ", and ".join(f"line {n} of {function}: {quoted(text)}" for n, text in lines)
+    return ", and ".join(f"line {n} of {_quoted(slip.function)}: {_quoted(t)}" for n, t in lines)
+
+
+def _quoted(text: str) -> str:
+    """The text is the student's, so it cannot end its quotation."""
+    plain = "".join(c if c.isprintable() and c != "`" else " " for c in text)
+    return f"`{plain[:120]}{'…' * (len(plain) > 120)}`"
