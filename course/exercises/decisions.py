@@ -208,6 +208,12 @@ confusion_matrix = FunctionExercise(
             "The counts are right, but your rows are the decisions. They should be the truth.",
         ),
         Mistake(
+            "whole-arrays-in-the-loop",
+            lambda y, decided, classes: len(y) * _counts(y, decided, classes).clip(max=1),
+            "Every pair that occurs is counted n times. Does each round of a loop index with the "
+            "whole arrays, and not with one observation?",
+        ),
+        Mistake(
             "size-from-data",
             lambda y, decided, classes: _counts(y, decided, y.max() + 1),
             "A class that never occurs still has a row and a column. Take the size from `classes`.",
@@ -350,6 +356,11 @@ roc_auc = FunctionExercise(
             also=[lambda p, y: _wins(p, y, 1)],
         ),
         Mistake(
+            "ties-dropped",
+            lambda p, y: _wins(p, y, 0) / (_wins(p, y, 0) + _wins(-p, y, 0)),
+            "Tied pairs are left out of the count altogether. Each is a pair, and is worth half.",
+        ),
+        Mistake(
             "classes-swapped",
             lambda p, y: _wins(-p, y, 0.5),
             "This is the chance that the negative is ranked above the positive.",
@@ -386,7 +397,8 @@ roc_auc = FunctionExercise(
             ),
             "Each positive meets only one negative here. It must be compared with all of them.",
             also=[
-                lambda p, y: np.mean([a > b for a, b in zip(p[y == 1], p[y == 0], strict=False)])
+                lambda p, y: np.mean(list(map(np.greater, p[y == 1], p[y == 0]))),
+                lambda p, y: np.mean(list(map(np.greater_equal, p[y == 1], p[y == 0]))),
             ],
         ),
         Mistake(

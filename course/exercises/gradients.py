@@ -162,6 +162,13 @@ softmax_jacobian = FunctionExercise(
             lambda z: np.diag(shares(z)) - np.outer(shares(z), shares(z)),
             "This is the formula for one row, given the whole table. Each row needs a matrix of "
             "its own.",
+            also=[lambda z: np.diag(shares(z)) - _outer(shares(z))],
+        ),
+        Mistake(
+            "diagonal-formula-everywhere",
+            lambda z: shares(z)[:, :, None] * (1 - shares(z)[:, None, :]),
+            "The diagonal is right, and its formula is used off it too. The 1 in it belongs only "
+            "where the two classes are the same.",
         ),
         Mistake(
             "jacobian-of-logarithm",
@@ -320,6 +327,11 @@ parameter_gradients = FunctionExercise(
             "There is an intercept for each class, shared by all the observations. You have "
             "summed over the classes.",
             also=[lambda X, G: (G.sum(), G.T @ X)],
+        ),
+        Mistake(
+            "intercepts-without-chain-rule",
+            lambda X, G: (np.ones(G.shape[1]), G.T @ X),
+            "1 is the slope of a score by its intercept. The slope of the loss needs G as well.",
         ),
     ],
 )

@@ -170,6 +170,14 @@ tanh_gradients = FunctionExercise(
             "already. It belongs at their scores.",
         ),
         Mistake(
+            "slope-from-scores",
+            lambda X, y, alpha, beta: _backwards(
+                X, y, _units(X, alpha), beta, 1 - (_with_ones(X) @ alpha.T) ** 2
+            ),
+            "The slope of tanh is worked out from the units' scores, by a formula that holds for "
+            "their outputs.",
+        ),
+        Mistake(
             "intercepts-sent-back",
             _wrong_columns,
             "The errors go back through the wrong columns of `beta`. Its first column holds the "

@@ -281,6 +281,12 @@ scores_from_probabilities = FunctionExercise(
             "give a weight.",
         ),
         Mistake(
+            "ratio-of-logs",
+            lambda p: np.log(p) / np.log(p[:, -1:]),
+            "One logarithm is divided by another here, and that is not the logarithm of a ratio.",
+            also=[lambda p: np.log(p) / np.log(p[:, -1:]) - 1],
+        ),
+        Mistake(
             "last-row-pinned",
             lambda p: np.log(p / p[-1]),
             "You compare each row with the last observation, and not each class with the last.",

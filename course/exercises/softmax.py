@@ -305,5 +305,12 @@ tempered_softmax = FunctionExercise(
             lambda z, T: shares(z) * T,
             "Your rows sum to T. The temperature acts on the scores.",
         ),
+        Mistake(
+            "power-of-probabilities",
+            lambda z, T: shares(z) ** (1 / T),
+            "The probabilities are raised to a power, so your rows no longer sum to 1. The "
+            "temperature acts on the scores.",
+            also=[lambda z, T: shares(z) ** T],
+        ),
     ],
 )

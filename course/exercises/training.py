@@ -251,6 +251,13 @@ def _weighted_steps(
     return beta
 
 
+def _one_mean_step(
+    X: Array, y: Array, beta: Array, order: Array, size: int, rate: float, l2: float
+) -> Array:
+    slopes = [_slope(X[rows], y[rows], beta, l2) for rows in _batches(order, size)]
+    return beta - rate * np.mean(slopes, axis=0)
+
+
 def _in_place(
     X: Array, y: Array, beta: Array, order: Array, size: int, rate: float, l2: float
 ) -> Array:
@@ -339,6 +346,7 @@ one_epoch = FunctionExercise(
             ),
             "Every gradient is taken at the starting parameters. Each batch should see the result "
             "of the step before.",
+            also=[_one_mean_step],
         ),
         Mistake(
             "one-step-only",

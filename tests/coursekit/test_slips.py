@@ -145,6 +145,8 @@ def judged(name, body, above="", secret=None):
          "    c[y[i], decided[i]] += 1; return c", "loop-bound", 3),
         ("roc_points", "t = np.sort(thresholds)[::-1]; d = p[:, None] > t; "
          "return d[y == 0].mean(0), d[y == 1].mean(0)", "reordered", 2),
+        ("numerical_gradient", NUDGES + "up = down = w.copy();     up[i] += h;     down[i] -= h; "
+         "    g[i] = (f(up) - f(down)) / (2 * h); return g", "shared-array", 4),
         # A change of sign passes too, but only by making the spare step do nothing.
         ("confusion_matrix", "c = np.zeros((classes, classes)); np.add.at(c, (y, decided), 1); "
          "return c / np.maximum(c.sum(axis=1, keepdims=True), 1)", "extra-step", 4),

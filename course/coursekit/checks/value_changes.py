@@ -14,7 +14,7 @@ def changed_values(trials: Sequence[Trial]) -> Diagnosis | None:
     usable = [(c, got) for c, got in trials if not c.extreme and not got.error]
     if len(usable) < 2 or any(shapes(got.values) != shapes(c.expected) for c, got in usable):
         return None
-    if all(case.passes(got) for case, got in usable):
+    if all(case.same_values(got.values, case.expected) for case, got in usable):
         return None
     rows = [(case, _flat(got.values), _flat(case.expected)) for case, got in usable]
     with np.errstate(all="ignore"):

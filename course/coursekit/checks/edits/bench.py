@@ -54,7 +54,7 @@ class Bench:
         self.program.spent += 2000 + (5 if kind else 25) * self.program.size  # for listing them
         statements = [edit for edit in statement_edits(functions) if kind in ("", edit.kind)]
         for edit in chain(
-            (edit for edit in statements if edit.kind in OF_LOOPS),
+            (edit for early in OF_LOOPS for edit in statements if edit.kind == early),
             expression_edits(functions, slips),
             (edit for edit in statements if edit.kind not in OF_LOOPS),
             expression_edits(functions, others) if rewrites else (),

@@ -56,7 +56,7 @@ def _may_stand_for(letter: str, node: ast.expr) -> bool:
     if letter == "N":
         return isinstance(node, ast.Name)
     if letter == "L":
-        return isinstance(node, ast.Name) or matches(parsed("1 - N"), node, {})
+        return any(matches(parsed(labels), node, {}) for labels in ("y", "1 - y"))
     if letter == "I":
         return isinstance(node, ast.Constant) and type(node.value) is int
     if letter == "S":

@@ -4,7 +4,7 @@ In a pattern, a capital letter matches any expression, except for these:
 
     E   a value that is not a constant        N   a variable
     W   such a value, unless it is a factor   I   a whole number
-    S   a number below 0.001                  L   a variable, or 1 minus one
+    S   a number below 0.001                  L   the labels, y, or 1 - y
 
 In a replacement, V stands for each variable in turn, and P for each parameter. `program` has
 already written `x.sum()` and its like as `np.sum(x, axis=None, keepdims=False)`.

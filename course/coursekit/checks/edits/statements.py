@@ -80,6 +80,11 @@ def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.st
             for text in ("-np.inf, B", "np.inf, B", "A, -np.inf", "A, np.inf"):
                 pair = built(parsed(text), {"A": left, "B": right})
                 yield "best-so-far", ast.Assign(targets, pair)
+        case ast.Assign([ast.Name()] as targets, ast.Name() as value):
+            yield "shared-array", ast.Assign(targets, built(parsed("np.copy(A)"), {"A": value}))
+        case ast.Assign([_, _] as targets, value):  # a = b = …
+            both = ast.copy_location(ast.Tuple(targets, ast.Store()), statement)
+            yield "shared-array", ast.Assign([both], built(parsed("A, np.copy(A)"), {"A": value}))
         case ast.If(ast.Compare(new, [ast.Lt() | ast.Gt()], [ast.Name(best)]) as test, body, []):
             kept = _statement(f"{best} = {ast.unparse(new)}", statement)
             yield "best-not-kept", ast.If(test, [*body, kept], [])

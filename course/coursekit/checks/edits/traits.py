@@ -24,8 +24,12 @@ LOSSLESS = {
 # These mend some cases by chance, as where two variables are equal or a count is 1.
 LUCKY = {"largest-or-smallest", "missing-sum", "operator", "sum-or-mean", "variable"}
 
-# A loop is dear to run, so its own slips are tried before the budget can end.
-OF_LOOPS = {"best-not-kept", "best-so-far", "loop-left", "return-in-loop", "wrong-side-of-loop"}
+# A loop is dear to run, so its own slips are tried before the budget can end. In this order, since
+# a statement that is moved into a loop may only make up for a copy that was not made.
+OF_LOOPS = (
+    *("best-not-kept", "best-so-far", "loop-left", "return-in-loop", "shared-array"),
+    "wrong-side-of-loop",
+)
 
 # These can move or turn an operation so that it has no effect, which only removes it.
 ROUNDABOUT = {"brackets", "comparison", "operator", "order-of-steps", "sign"}

@@ -8,8 +8,8 @@ KINDS = {
     "needs brackets.",
     "assignment": "An assignment is of the wrong kind. Should it replace the old value, or "
     "build on it?",
-    "axis": "A sum, mean, maximum or minimum runs over the wrong entries. Which axis should it "
-    "run along, for every shape that the statement allows?",
+    "axis": "A sum, mean, maximum, softmax or the like runs over the wrong entries. Which axis "
+    "should it run along, for every shape that the statement allows?",
     "axis-or-keepdims": "A sum, mean or maximum runs along the wrong axis, or does not keep that "
     "axis. Check each one for both, with every shape that the statement allows.",
     "best-not-kept": "A search compares each candidate with a best value that it never updates.",
@@ -50,7 +50,8 @@ KINDS = {
     "log-of-zero": "The logarithm of 0 is taken, which is −∞. Is the value truly 0, so that its "
     "term needs special care, or has it underflowed, so that it should never be formed?",
     "log-base": "A logarithm has the wrong base.",
-    "loop-bound": "A loop or a range runs over the wrong number of things. What does it count?",
+    "loop-bound": "A loop or a range runs over the wrong things, or the wrong number of them. "
+    "What should it count?",
     "loop-left": "The whole loop is left, where only one round should be skipped.",
     "lost-axis": "An array has one axis too few, so broadcasting lines it up with the wrong one. "
     "Print the shapes.",
