@@ -1,5 +1,7 @@
 """What a student sees, in a released assignment's folder."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -27,6 +29,16 @@ def test_an_untouched_exercise_is_not_attempted_and_reads_as_no_points(shown):
 def test_a_pass_is_one_line(shown):
     assert repr(in_notebook("check('logit')", logit=lambda p: np.log(p / (1 - p)))) == "3.0"
     assert [item["text/plain"] for item in shown] == ["✓ logit: passed, 3 of 3 points"]
+
+
+@pytest.mark.parametrize(("seconds", "is_warned"), [(1, False), (8, True)])
+def test_a_pass_that_the_grader_may_not_wait_for_is_warned_of(
+    seconds, is_warned, shown, monkeypatch, capsys
+):
+    clock = SimpleNamespace(process_time=iter([50, 50 + seconds]).__next__)
+    monkeypatch.setattr(notebook, "time", clock)
+    assert repr(in_notebook("check('logit')", logit=lambda p: np.log(p / (1 - p)))) == "3.0"
+    assert (f"That took {seconds} seconds" in capsys.readouterr().out) == is_warned
 
 
 def test_a_failure_has_the_input_both_values_a_hint_and_a_picture(shown):

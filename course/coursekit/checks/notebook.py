@@ -3,6 +3,7 @@
 import functools
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,6 +25,9 @@ from coursekit.checks.verdict import Verdict
 from coursekit.errors import Interrupted
 from coursekit.typesetting import typeset
 
+_SLOW = (
+    3  # seconds for the visible cases, with which the hidden ones may not fit the grader's limit
+)
 _watch = answer_cells.start()
 
 
@@ -60,10 +64,17 @@ def check(name: str, points: float | None = None) -> Score:
 
     with interruptible(name):
         stale = _stale(visible, namespace)
+        start = time.process_time()
         verdict = stale or run(visible, namespace, passes=passes)
+        seconds = time.process_time() - start
         if verdict.attempted and not stale:
             _show_derivation(visible, namespace.get(name))
         show(verdict, name, points)
+        if isinstance(visible, FunctionCheck) and verdict.passed and seconds > _SLOW:
+            print(
+                f"That took {seconds:.0f} seconds. Make it faster: the grader adds hidden cases, "
+                "and by default gives no points to a check that takes over 10."
+            )
         if verdict.attempted and not verdict.passed and not stale:
             _show_picture(visible, namespace)
             _mention_loans(visible, checks, passes)
