@@ -84,7 +84,7 @@ calibration_error = FunctionExercise(
             "bins-not-weighted",
             lambda p, y, bins: abs(_gaps(p, y, bins)[1]).mean(),
             "Every bin counts alike here, even one with a single row. Weight each by its share "
-            "of the rows.",
+            "of the rows. If you count them with a mask, its length is that of all the rows.",
             also=[
                 lambda p, y, bins: abs(_gaps(p, y, bins)[1]).sum(),
                 lambda p, y, bins: abs(_gaps(p, y, bins)[1]).sum() / bins,
@@ -266,8 +266,8 @@ fit_temperature = FunctionExercise(
             "ends-at-a-bound",
             lambda z, y: 5.0,
             "The search ends at a bound, whatever the data. Print what it minimises at a few "
-            "temperatures. If that has no dip, it is not the loss; if it has, the search does not "
-            "keep the lowest.",
+            "temperatures. If that has no dip, it is not the loss: is every score divided by T, "
+            "the true class's too? If it has, the search does not keep the lowest.",
             also=[lambda z, y: 0.2],
         ),
         Mistake(

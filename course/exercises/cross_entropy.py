@@ -237,7 +237,8 @@ kl_divergence = FunctionExercise(
             "zero-times-infinity",
             lambda p, q: (p * np.log(p / q)).sum(axis=1),
             "A class that P rules out should add nothing, whatever Q says. In floating point it "
-            "adds NaN.",
+            "adds NaN, which survives a multiplication by 0 and is not even equal to `np.nan`. "
+            "Keep such zeros from the logarithm, or replace their terms.",
         ),
         Mistake(
             "entropies-subtracted",

@@ -309,6 +309,12 @@ roc_points = FunctionExercise(
             "strictly above.",
         ),
         Mistake(
+            "specificity",
+            lambda p, y, thresholds: (1 - _rates(p, y, thresholds)[0], _rates(p, y, thresholds)[1]),
+            "The first result is the share of negatives that are decided rightly, the "
+            "specificity. The false positive rate is the share that are not.",
+        ),
+        Mistake(
             "complement-of-a-rate",
             lambda p, y, thresholds: (1 - _rates(p, y, thresholds)[1], _rates(p, y, thresholds)[1]),
             "One minus the true positive rate is the share of positives that are missed. False "

@@ -166,7 +166,8 @@ gradient_descent = FunctionExercise(
         Mistake(
             "climbs-uphill",
             lambda X, y, rate, steps: _descend(X, y, -rate, steps),
-            "Your steps raise the loss. The gradient points uphill.",
+            "Your steps raise the loss, so one sign is wrong. The gradient points uphill: check "
+            "the order of prediction and label in it, and the sign of the update.",
         ),
         Mistake(
             "not-divided-by-n",
@@ -260,7 +261,8 @@ newton_step = FunctionExercise(
         Mistake(
             "climbs-uphill",
             lambda X, y, beta: beta - _step(X, y, beta),
-            "The step has the right length and the opposite direction.",
+            "The step has the right length and the opposite direction, so one sign is wrong. Check "
+            "the order of prediction and label in the gradient, and the sign of the update.",
         ),
         Mistake(
             "mean-against-sum",

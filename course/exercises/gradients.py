@@ -389,6 +389,13 @@ numerical_gradient = FunctionExercise(
             also=[lambda f, w, h: _rises(f, w, 0, h) / h],
         ),
         Mistake(
+            "one-point-not-moved",
+            lambda f, w, h: _rises(f, w, h, 0) / (2 * h),
+            "One of your two points is `w` itself, so they are only h apart. Each should lie h "
+            "from `w`, on opposite sides.",
+            also=[lambda f, w, h: _rises(f, w, 0, h) / (2 * h)],
+        ),
+        Mistake(
             "run-too-short",
             lambda f, w, h: _rises(f, w, h, h) / h,
             "Your slopes are twice too large. How far apart are the two points?",

@@ -224,7 +224,8 @@ pin_column = FunctionExercise(
         Mistake(
             "modifies-argument",
             _pinned_in_place,
-            "The table is right, but the caller's own table has been overwritten with it.",
+            "The table is right, but the caller's own table has been overwritten with it. `-=` and "
+            "assignment to entries work in place, and a second name for an array is not a copy.",
         ),
         Mistake(
             "centred-for-pinned",

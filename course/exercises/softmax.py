@@ -280,7 +280,8 @@ tempered_softmax = FunctionExercise(
         Mistake(
             "multiplies-by-temperature",
             lambda z, T: shares(z * T),
-            "Your probabilities get sharper as T rises. Heat should even them out.",
+            "The scores are in effect multiplied by T, so your probabilities get sharper as T "
+            "rises. Heat should even them out.",
         ),
         Mistake(
             "divides-probabilities",

@@ -353,7 +353,8 @@ one_epoch = FunctionExercise(
             lambda X, y, beta, order, size, rate, l2: _descend(
                 X, y, beta, _batches(order, size)[:1], rate, l2
             ),
-            "Only one batch's step is kept. Is `return` inside the loop, or the update outside it?",
+            "Only one batch's step is kept. Count how often the update runs: that depends on the "
+            "loop's range, on what is indented under it, and on where `return` stands.",
             also=[
                 lambda X, y, beta, order, size, rate, l2: _descend(
                     X, y, beta, _batches(order, size)[-1:], rate, l2

@@ -147,6 +147,16 @@ def judged(name, body, above="", secret=None):
          "return d[y == 0].mean(0), d[y == 1].mean(0)", "reordered", 2),
         ("numerical_gradient", NUDGES + "up = down = w.copy();     up[i] += h;     down[i] -= h; "
          "    g[i] = (f(up) - f(down)) / (2 * h); return g", "shared-array", 4),
+        ("sigmoid_derivative", "s = np.zeros(len(z)); for i in range(len(z)):; "
+         "    s[i] = sigmoid(z[i]) * sigmoid(-z[i]); return s", "length-for-shape", 2),
+        ("cross_entropy", "L = log_softmax(z); "
+         "return -np.mean([np.sum(y[i] * L[i]) for i in range(len(y))])", "label-as-weight", 3),
+        ("roc_points", "d = p[:, None] > thresholds; return d[1 - y, :].mean(0), d[y, :].mean(0)",
+         "integers-as-mask", 3),
+        ("cross_entropy_gradient", f"Y = y[:, None] == np.unique(y); {SHARES}"
+         "return (p - Y) / len(z)", "count-from-labels", 2),
+        ("penalised_gradient", NEWTON.partition("H =")[0] + "g /= len(y); "
+         "g[-1] = g[-1] + l2 * beta[-1]; return g", "index", 6),
         # A change of sign passes too, but only by making the spare step do nothing.
         ("confusion_matrix", "c = np.zeros((classes, classes)); np.add.at(c, (y, decided), 1); "
          "return c / np.maximum(c.sum(axis=1, keepdims=True), 1)", "extra-step", 4),
@@ -200,7 +210,7 @@ def test_a_doubtful_second_place_is_kept_back():
     hint = judged("newton_step", NEWTON + "beta += np.linalg.solve(H, g); return beta").hint
     assert hint.startswith(KINDS["changes-argument"])
     assert quoted_lines(hint) == [6]
-    assert "something is still wrong" in hint
+    assert "may not be all" in hint
 
 
 @pytest.mark.parametrize(
@@ -289,6 +299,9 @@ def test_an_edit_of_several_lines_quotes_only_those_that_need_it():
 def test_an_edit_of_two_lines_gives_way_to_an_edit_of_one():
     body = "o = ratio * p / (1 - p); return o / (1 - o)"
     assert quoted_lines(judged("apply_odds_ratio", body).hint) == [3]
+    # Also when the search for a second slip leaves no budget for comparing the two.
+    body = "for i in range(len(p)):;     o = p[i] / (1 - p[i]) * ratio;     p[i] = o / (1 - o); "
+    assert quoted_lines(judged("apply_odds_ratio", body + "return p").hint) == [4]
 
 
 def test_something_added_to_a_line_does_not_prove_it_wrong():

@@ -27,8 +27,10 @@ class Case:
         return sum(np.size(value) for value in self.inputs)
 
     @property
-    def has_axis_of_length_1(self) -> bool:
-        return any(1 in np.shape(value) for value in self.inputs)
+    def confusable_sizes(self) -> tuple[bool, bool]:
+        """A sum along an axis of length 1 does nothing, and a square table hides a transpose."""
+        sizes = [np.shape(value) for value in self.inputs]
+        return any(1 in shape for shape in sizes), any(len({*s}) < len(s) for s in sizes)
 
     def close(self, got: np.ndarray, wanted: np.ndarray) -> np.ndarray:
         """Which entries agree, within this case's tolerance. As `np.isclose`, but quicker."""
@@ -68,7 +70,7 @@ def clearest(failures: Sequence[Trial]) -> Trial:
         == (smallest.extreme, its.error, _gist(its.text), its.modified)
         and case.size <= max(smallest.size, _READABLE)
     ]
-    return min(alike, key=lambda t: (prints_alike(*t), _confusable_sizes(t[0]), t[0].size))
+    return min(alike, key=lambda t: (prints_alike(*t), t[0].confusable_sizes, t[0].size))
 
 
 def prints_alike(case: Case, got: Outcome) -> bool:
@@ -80,12 +82,6 @@ def prints_alike(case: Case, got: Outcome) -> bool:
     if shapes(got.values) != shapes(case.expected) or case.same_values(got.values, case.expected):
         return False
     return rounded(got.values) == rounded(case.expected)
-
-
-def _confusable_sizes(case: Case) -> tuple[bool, bool]:
-    """A sum along an axis of length 1 does nothing, and a square table hides a transpose."""
-    sizes = [np.shape(value) for value in case.inputs]
-    return case.has_axis_of_length_1, any(len({*shape}) < len(shape) for shape in sizes)
 
 
 def shapes(values: tuple[np.ndarray, ...]) -> list[tuple[int, ...]]:

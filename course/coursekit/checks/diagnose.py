@@ -15,6 +15,7 @@ _TELLING = {
     *("returns-none", "prints-instead-of-returning", "modifies-argument", "swapped-results"),
     *("transposed", "rounded", "array-as-number"),
 }
+_MAY_BE_MORE = "That may not be all. Run the check again once it is mended."
 _RAISES = Diagnosis("raises-error", "The function stops with the error that is shown.")
 _BAD_ARGUMENT = Diagnosis(
     "bad-argument",
@@ -89,7 +90,7 @@ def _located(symptom: Diagnosis, lead: Lead, catalogue: Sequence[Fingerprint]) -
     if known or others:
         lines += _what_is_left(first, others[0] if others else None, known)
     elif not lead.is_complete and not is_idle:
-        lines.append("That may not be all. Run the check again once it is mended.")
+        lines.append(_MAY_BE_MORE)
     return Diagnosis(mistake, "\n".join(lines))
 
 
@@ -97,7 +98,7 @@ def _what_is_left(first: Slip, second: Slip | None, known: str) -> list[str]:
     """A doubtful second place is kept back: the next check, with one slip to find, does better."""
     still = "With that mended, something is still wrong."
     if second is None or _is_doubtful(second):
-        return [f"{still} {known}".strip()]
+        return [f"{still} {known}" if known else _MAY_BE_MORE]
     cause = known or (
         "It is of the same kind." if first.kind == second.kind else KINDS[second.kind]
     )

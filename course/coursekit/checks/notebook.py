@@ -72,8 +72,8 @@ def check(name: str, points: float | None = None) -> Score:
         show(verdict, name, points)
         if isinstance(visible, FunctionCheck) and verdict.passed and seconds > _SLOW:
             print(
-                f"That took {seconds:.0f} seconds. Make it faster: the grader adds hidden cases, "
-                "and by default gives no points to a check that takes over 10."
+                f"That took {seconds:.0f} seconds. If it does so again, make it faster: the "
+                "grader adds hidden cases, and by default stops a check after 10."
             )
         if verdict.attempted and not verdict.passed and not stale:
             _show_picture(visible, namespace)

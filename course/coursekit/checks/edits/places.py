@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby, product
 from typing import Any
 
 from coursekit.checks.edits.patterns import Bindings, built, matches, parsed
@@ -57,19 +58,18 @@ class _Place:
 
 
 def expression_edits(functions: Sequence[ast.FunctionDef], rules: Sequence[Rule]) -> Iterator[Edit]:
-    """In the order of the rules: each at one place, and then at several at once."""
+    """In the order of the rules: those of one pattern at one place, and then at several at once."""
     prepared = [(f.name, _by_key(_places(f, f.lineno, False)), _names(f)) for f in functions]
     groups: dict[tuple[str, str], list[list[_Place]]] = {}
-    for kind, pattern, replacement in rules:
-        for name, places, names in prepared:
+    for (_, pattern), alike in groupby(rules, key=lambda rule: rule[:2]):
+        for is_several, rule, (name, places, names) in product((False, True), alike, prepared):
             if (name, pattern) not in groups:
                 groups[name, pattern] = _groups(pattern, places)
-            picks_entries = isinstance(parsed(replacement), ast.Subscript)
+            picks_entries = isinstance(parsed(rule[2]), ast.Subscript)
             for group in groups[name, pattern]:
-                if not picks_entries and any(place.is_target for place in group):
-                    continue
-                for extra in _choices(replacement, names):
-                    yield _edit(name, group, (kind, pattern, replacement), extra)
+                fits = picks_entries or not any(place.is_target for place in group)
+                if fits and is_several == (len(group) > 1):
+                    yield from (_edit(name, group, rule, one) for one in _choices(rule[2], names))
 
 
 def _edit(function: str, group: list[_Place], rule: Rule, extra: Bindings) -> Edit:

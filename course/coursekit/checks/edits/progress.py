@@ -110,8 +110,8 @@ class Gauge:
 
 
 def _is_beyond_chance(cases: Sequence[Case], mended: set[tuple[int, int]]) -> bool:
-    """There are many edits, and one will hit a few labels, or suit a single row."""
-    plain = [(cases[i], part) for i, part in mended if not cases[i].has_axis_of_length_1]
+    """There are many edits, and one will hit a few labels, or suit a single row or a square."""
+    plain = [(cases[i], part) for i, part in mended if not any(cases[i].confusable_sizes)]
     return len({x for case, part in plain for x in case.expected[part].flat if x % 1}) > 3
 
 

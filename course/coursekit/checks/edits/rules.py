@@ -83,6 +83,8 @@ def _of_labels() -> Iterator[Rule]:
             yield "label-as-weight", form.format(labels), form.format("np.eye(B.shape[1])[y]")
     for form in ("N[:, None] * B", "B * N[:, None]"):
         yield "label-as-weight", form, "B[np.arange(len(N)), N]"
+    yield "label-as-weight", "y[N] * B", "B[y[N]]"
+    yield "count-from-labels", "np.unique(y)", "np.arange(P.shape[-1])"
     for count in ("np.max(A, axis=X, keepdims=K) + 1", "len(np.unique(A))", "len(set(A))"):
         yield from _rules("count-from-labels", count, "P.shape[-1]", "len(P)", "P")
     yield "count-from-labels", "np.bincount(A)", "np.bincount(A, minlength=P * P)"
@@ -91,6 +93,7 @@ def _of_labels() -> Iterator[Rule]:
 def _of_masks() -> Iterator[Rule]:
     yield "integers-as-mask", "~A", "A == 0"
     yield "integers-as-mask", "A[L]", "A[L == 1]"
+    yield "integers-as-mask", "A[L, :]", "A[L == 1]"
     yield "mask-flattens", "A[A > 0]", "np.where(A > 0, A, 1)"
     for x, y in product(("==", ">", ">=", "<", "<="), repeat=2):
         yield "and-binds-first", f"A {x} B & C {y} D", f"(A {x} B) & (C {y} D)"
@@ -109,7 +112,7 @@ def _of_chance() -> Iterator[Rule]:
 # Each puts right something that is there. Two of them together are still a likely story.
 SLIPS: list[Rule] = [
     *_rules("shared-array", "N", "np.copy(N)"),
-    *_rules("shared-rows", "[A] * B", "np.array([A] * B)"),
+    *_rules("shared-rows", "[A] * B", "list(map(list, [A] * B))"),
     *_rules("swapped-order", "(A, B)", "(B, A)"),
     *_rules("swapped-order", "[A, B]", "[B, A]"),
     *(("log-base", f"np.log{base}(A)", "np.log(A)") for base in (2, 10)),
@@ -184,6 +187,8 @@ SLIPS: list[Rule] = [
     *_confused("length", "A.shape[0]", "A.shape[1]"),
     *_rules("length", "A.shape[-1]", "A.shape[0]"),
     *_rules("off-by-one", "A[I]", "A[I - 1]"),
+    *_rules("off-by-one", "A[I, :]", "A[I - 1]"),
+    *_rules("length-for-shape", "np.zeros(len(A))", "np.zeros(np.shape(A))"),
     *_rules("mean-of-all", "np.mean(A * B, axis=None, keepdims=K)", "np.sum(A * B) / len(B)"),
     *_rules("mean-of-product", "np.mean(A @ B, axis=X, keepdims=K)", "A @ B / len(P)"),
     *_rules("off-by-one", "np.linspace(A, B, C)", "np.linspace(A, B, C + 1)"),
@@ -196,6 +201,8 @@ SLIPS: list[Rule] = [
     *_rules("index", "A[1:]", "A[:, 1:]"),
     *_rules("index", "A[:, B:]", "A[:, B : B + 1]"),
     *_rules("index", "A[:-1]", "A[1:]"),
+    *_rules("index", "A[-1]", "A[1:]"),
+    *_rules("index", "A[:, -1]", "A[:, 1:]"),
     *_rules("lost-axis", "A[:, B]", "A[:, [B]]"),
     *_rules("spare-axis", "A.reshape(-1, 1)", "A"),
     *_rules("spare-axis", "A[:, None]", "A"),

@@ -46,6 +46,7 @@ KINDS = {
     "largest-or-smallest": "The largest and the smallest have been mixed up.",
     "length": "A length is that of the wrong axis. Print the shape: do you need the number of "
     "rows, of columns or of entries?",
+    "length-for-shape": "An array is made with one axis, though the input may have several.",
     "list-plus-array": "`+` between a list and an array adds entry by entry, and joins nothing.",
     "log-of-zero": "The logarithm of 0 is taken, which is −∞. Is the value truly 0, so that its "
     "term needs special care, or has it underflowed, so that it should never be formed?",
