@@ -93,8 +93,9 @@ calibration_error = FunctionExercise(
         Mistake(
             "gaps-cancel",
             lambda p, y, bins: abs(np.dot(*_gaps(p, y, bins))),
-            "Overconfidence in one bin is cancelling underconfidence in another. Take the size "
-            "of each bin's gap before adding.",
+            "Overconfidence in some rows is cancelling underconfidence in others, as if all were "
+            "in one bin. Is the size of each bin's gap taken before adding, and do the rows reach "
+            "their own bins?",
             also=[
                 lambda p, y, bins: np.dot(*_gaps(p, y, bins)),
                 lambda p, y, bins: -np.dot(*_gaps(p, y, bins)),
@@ -266,15 +267,16 @@ fit_temperature = FunctionExercise(
             "ends-at-a-bound",
             lambda z, y: 5.0,
             "The search ends at a bound, whatever the data. Print what it minimises at a few "
-            "temperatures. If that has no dip, it is not the loss: is every score divided by T, "
-            "the true class's too? If it has, the search does not keep the lowest.",
+            "temperatures. If that has no dip, it is not the loss: check that every score "
+            "is divided by T, and that each row picks only its own label. If it has, the search "
+            "does not keep the lowest.",
             also=[lambda z, y: 0.2],
         ),
         Mistake(
             "loss-maximised",
             _sought_uphill,
-            "The search ends at a bound, as one for the greatest loss does. Check the sign of the "
-            "function that you minimise: a log-likelihood is not a loss.",
+            "The search ends at a bound, as one for the greatest loss does. Either the function "
+            "has the wrong sign, as a log-likelihood would, or the search keeps the worse side.",
         ),
         Mistake(
             "grid-too-coarse",

@@ -164,7 +164,8 @@ entropy = FunctionExercise(
         Mistake(
             "rows-added-together",
             lambda p: -_plogq(p, p).sum(),
-            "You return one number for the whole table. Each row is a distribution of its own.",
+            "You return one number for the whole table. Each row is a distribution of its own. "
+            "Does a sum have no axis, or has a mask such as `p[p > 0]` flattened the rows?",
         ),
         Mistake(
             "not-weighted",

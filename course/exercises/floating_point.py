@@ -424,6 +424,12 @@ smoothed_loss = FunctionExercise(
             "statement spreads it over all C.",
         ),
         Mistake(
+            "label-loses-one-share",
+            lambda z, y, alpha: _smoothed(z, y, 1 - 2 * alpha / len(z.T), alpha / len(z.T)),
+            "The true class has 1 − α/C here, so the rows of the target sum to 1 only with two "
+            "classes. It gives up the whole of α, and then gets a share like every other.",
+        ),
+        Mistake(
             "label-keeps-too-much",
             lambda z, y, alpha: _smoothed(z, y, 1 - alpha / len(z.T), alpha / len(z.T)),
             "The rows of the target sum to more than 1. What is spread over the classes must be "

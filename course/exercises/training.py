@@ -503,7 +503,8 @@ train_classifier = FunctionExercise(
                 X, y, C, size, rates, l2, seed, _unshuffled
             ),
             "The rows are taken as they come. When they are sorted by label, each batch holds one "
-            "class, and the model leans towards the class that it saw last.",
+            "class, and the model leans towards the class that it saw last. If you draw a "
+            "permutation, is it kept and used?",
         ),
         Mistake(
             "labels-left-behind",

@@ -157,6 +157,7 @@ def judged(name, body, above="", secret=None):
          "return (p - Y) / len(z)", "count-from-labels", 2),
         ("penalised_gradient", NEWTON.partition("H =")[0] + "g /= len(y); "
          "g[-1] = g[-1] + l2 * beta[-1]; return g", "index", 6),
+        ("to_logistic", "return np.diff(intercept)[0], np.diff(coef)[0]", "axis", 2),
         # A change of sign passes too, but only by making the spare step do nothing.
         ("confusion_matrix", "c = np.zeros((classes, classes)); np.add.at(c, (y, decided), 1); "
          "return c / np.maximum(c.sum(axis=1, keepdims=True), 1)", "extra-step", 4),
@@ -372,6 +373,11 @@ def test_the_hint_says_all_that_is_wrong(name, body, said):
         ("sigmoid", "out = []; for v in z:;     if v > 0:;         v = abs(v); "
          "    out.append(1 / (1 + np.exp(-v))); return np.array(out)", "does not belong"),
         ("sigmoid", "return 1 / (1 + np.e * -z)", "probability is needed"),
+        ("decide", "f = 1 / (1 + np.exp(z)); return (f > 0.5).astype(int)", "comparison"),
+        ("binary_cross_entropy",
+         "return np.sum(np.maximum(0, z) - y * z + np.log(1 + np.exp(np.abs(z))))", "largest"),
+        ("binary_cross_entropy", "import math; "
+         "return np.mean([math.log(1 + math.exp(s)) - k * s for s, k in zip(z, y)])", "plain"),
         ("sigmoid_derivative", "return (sigmoid(z + 0.01) - sigmoid(z - 0.01)) / 0.01", "sign"),
         ("penalised_gradient", NEWTON.partition("H =")[0] + "g[1:] -= l2 * beta[1:]; return g",
          "penalty has no effect"),

@@ -31,6 +31,11 @@ _EXPLANATIONS = [
         "The function ran out of memory. Look for a huge array, or a list that keeps growing.",
     ),
     (
+        "overflow",
+        r"^OverflowError: math range error",
+        "An exponential is too large for a float. Arrange for its exponent never to be large.",
+    ),
+    (
         "caret-for-power",
         r"bitwise_xor|for \^:",
         "In Python `^` is not a power. A power is written `**`, and eˣ is `np.exp(x)`.",

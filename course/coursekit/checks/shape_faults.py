@@ -66,7 +66,7 @@ SHAPE_PATTERNS: list[tuple[str, str, Holds]] = [
     ),
     (
         "one-short",
-        "A result is one entry short along an axis. Which one has been left out?",
+        "A result is one entry short along an axis. Which step loses it?",
         _of_each_misfit(_is_one_short),
     ),
 ]

@@ -81,6 +81,8 @@ class Bench:
 
     def is_sensible(self, edit: Edit) -> bool:
         """A familiar formula may be out of place as a whole, but it is not itself mistyped."""
+        if edit.kind == "python-for-numpy" and self.before.error == "OverflowError":
+            return False  # NumPy overflows there too, only more quietly
         return edit.kind == "extra-step" or self.formulas_gained(edit) >= 0
 
     def passes(self, edit: Edit) -> bool:

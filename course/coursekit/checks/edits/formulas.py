@@ -14,7 +14,8 @@ _FAMILIAR = (
     *("A + np.exp(-B)", "A + np.exp(-B @ C)", "A * (1 - A)", "B * A * (1 - A)"),
     *("A / np.sum(A, axis=X, keepdims=K)", "A - np.max(A, axis=X, keepdims=K)"),
     *("A - np.log(np.sum(B, axis=X, keepdims=True))", "np.log(p / q)"),
-    *("np.exp(-np.abs(A))", "np.exp(-abs(A))", "np.maximum(A, 0)"),
+    *("np.exp(-np.abs(A))", "np.exp(-abs(A))"),
+    *("np.maximum(A, 0)", "np.maximum(0, A)", "max(A, 0)", "max(0, A)"),
     *("A - y", "A - y[B]", "A - np.eye(B)[C]"),
     *("np.c_[np.ones(A), B]", "F([np.ones(A), B])", "F((np.ones(A), B))"),
 )

@@ -9,7 +9,7 @@ from coursekit.checks.edits.bench import Bench
 from coursekit.checks.edits.places import Change, Edit, applied, expression_edits, names_read
 from coursekit.checks.edits.program import BUDGET
 from coursekit.checks.edits.rules import ADD_COUNT, DROP_COUNT
-from coursekit.checks.edits.traits import ROUNDABOUT
+from coursekit.checks.edits.traits import MIRRORS, ROUNDABOUT
 from coursekit.checks.records import MOST_RIVALS, Slip
 
 Helps = Callable[[Edit], bool]
@@ -109,6 +109,8 @@ def _candidates(bench: Bench, edit: Edit, other_kinds: bool) -> Iterator[Edit]:
     yield from bench.edits(rewrites=edit.is_rewrite, kind=edit.kind)
     if other_kinds:
         yield from (other for other in bench.edits(edit.is_rewrite) if other.kind != edit.kind)
+    elif edit.kind in MIRRORS:
+        yield from bench.edits(rewrites=False, kind="sign")
 
 
 def _moved_counts(bench: Bench) -> Iterator[Edit]:

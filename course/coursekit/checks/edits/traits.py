@@ -34,5 +34,8 @@ OF_LOOPS = (
 # These can move or turn an operation so that it has no effect, which only removes it.
 ROUNDABOUT = {"brackets", "comparison", "operator", "order-of-steps", "sign"}
 
+# These turn something round, and so can make up for a wrong sign.
+MIRRORS = {"comparison", "largest-or-smallest", "upside-down"}
+
 # Rewrites that are as likely as any slip: a forgotten 1/n, or a change of shape alone.
 MILD_REWRITES = {"count", "spare-axis", "shape-not-restored"}

@@ -106,7 +106,7 @@ KINDS = {
     "unused-argument": "The function never uses one of its arguments.",
     "unused-value": "A value is computed and never used. Was a later line meant to use it?",
     "upside-down": "A ratio or an exponent is upside down.",
-    "value-or-position": "A value and its position in the array have been mixed up.",
+    "value-or-position": "A value and the place where it occurs have been mixed up.",
     "variable": "One variable stands where another is needed. Check what each holds at that point.",
     "whole-numbers": "An array holds integers, so a fraction that is stored in it is cut off.",
     "with-replacement": "A random draw may take one item twice and another never. A shuffle takes "
