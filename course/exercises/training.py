@@ -385,8 +385,8 @@ one_epoch = FunctionExercise(
         Mistake(
             "updates-in-place",
             _in_place,
-            "The values are right, but the caller's `beta` is overwritten. `-=` changes an array "
-            "in place, where `beta = beta - …` makes a new one.",
+            "The values are right, but one of the caller's arrays is overwritten. `-=` and "
+            "assignment to entries work in place, where `beta = beta - …` makes a new array.",
         ),
     ],
 )

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from coursekit.checks.edits import rules, traits
+from coursekit.checks.edits.program import Program
 from coursekit.checks.edits.wording import KINDS
 from coursekit.checks.message import message
 from coursekit.checks.notebook import run
@@ -158,6 +159,8 @@ def judged(name, body, above="", secret=None):
         ("penalised_gradient", NEWTON.partition("H =")[0] + "g /= len(y); "
          "g[-1] = g[-1] + l2 * beta[-1]; return g", "index", 6),
         ("to_logistic", "return np.diff(intercept)[0], np.diff(coef)[0]", "axis", 2),
+        ("log_softmax", "s = z - z.max(-1, keepdims=True); w = np.exp(s, out=s); "
+         "return s - np.log(w.sum(-1, keepdims=True))", "shared-array", 3),
         # A change of sign passes too, but only by making the spare step do nothing.
         ("confusion_matrix", "c = np.zeros((classes, classes)); np.add.at(c, (y, decided), 1); "
          "return c / np.maximum(c.sum(axis=1, keepdims=True), 1)", "extra-step", 4),
@@ -373,6 +376,13 @@ def test_the_hint_says_all_that_is_wrong(name, body, said):
         ("sigmoid", "out = []; for v in z:;     if v > 0:;         v = abs(v); "
          "    out.append(1 / (1 + np.exp(-v))); return np.array(out)", "does not belong"),
         ("sigmoid", "return 1 / (1 + np.e * -z)", "probability is needed"),
+        ("sigmoid", "np.exp(-z, out=z); z += 1; return np.reciprocal(z)", "thrown away"),
+        ("scores_from_probabilities", "np.log(p, out=p); return p - p[:, :1]", "logarithms"),
+        ("roc_auc", "d = p[y == 1, None] - p[y == 0]; w = d > 0; w += 0.5 * (d == 0); "
+         "return w.mean()", "still needed"),
+        ("pin_column", "return W - W[:, :k]", "same class"),
+        ("predict_class", "return (X[:, None] * coef + intercept[:, None]).sum(-1).argmax(-1)",
+         "wrong axis"),
         ("decide", "f = 1 / (1 + np.exp(z)); return (f > 0.5).astype(int)", "comparison"),
         ("binary_cross_entropy",
          "return np.sum(np.maximum(0, z) - y * z + np.log(1 + np.exp(np.abs(z))))", "largest"),
@@ -457,6 +467,15 @@ def test_no_edit_hands_numpy_a_list_that_is_endless_inside(growth):
     body = f"out = []; for x in np.tile(X, (9, 1)):;     arg = 0;     {growth}; "
     body += "return np.array(out)"
     assert not judged("predict_class", body).passed
+
+
+def test_an_answer_with_big_arrays_is_run_only_a_few_times(monkeypatch):
+    calls, call = [], Program._call
+    monkeypatch.setattr(Program, "_call", lambda *a: calls.append(1) or call(*a))
+    body = "s = np.arange(0.2, 5, 0.001)[:, None, None] * z; "
+    body += "return (np.log(np.exp(s).sum(2)) - s[:, np.arange(len(y)), y]).mean(1).argmin()"
+    assert not judged("fit_temperature", body).passed
+    assert 0 < len(calls) < 40
 
 
 def test_no_edit_takes_the_brackets_from_np_c():

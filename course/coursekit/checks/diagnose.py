@@ -48,19 +48,20 @@ def known_mistake(trials: Sequence[Trial], catalogue: Sequence[Fingerprint]) -> 
     """The mistake that behaves as the answer does on every trial, or else the only near match."""
     near: dict[str, Fingerprint] = {}
     for entry in catalogue:
-        support, excused = 0, 0
+        support, excused, raised = 0, 0, 0
         for (case, got), theirs in zip(trials, entry.outcomes, strict=False):
             if case.agree(got, theirs):
                 support += not case.extreme and is_finite(got) and not case.passes(got)
             elif case.extreme or not (is_finite(got) and is_finite(theirs)):
                 # Two spellings of one wrong formula overflow or raise in different places.
                 excused += 1
+                raised += bool(got.error) and not (case.extreme or theirs.error)
             else:
                 break
         else:
             if not excused:
                 return entry
-            if support >= 2:
+            if support >= 2 and support > raised:
                 near.setdefault(entry.mistake, entry)
     return next(iter(near.values())) if len(near) == 1 else None
 

@@ -113,7 +113,8 @@ _EXPLANATIONS = [
     (
         "whole-numbers",
         r"Cannot cast ufunc .* output from dtype\('float",
-        "An array of integers is being changed in place, and cannot hold the fractions.",
+        "An array of integers, or of True and False, is being changed in place, and cannot hold "
+        "the fractions.",
     ),
     (
         "array-into-one-entry",

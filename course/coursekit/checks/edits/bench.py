@@ -35,7 +35,7 @@ class Bench:
         self.first = self._order[0]
         self.case, self.before = check.cases[self.first], outcomes[self.first]
 
-        self.unedited = self.run_unedited()
+        self.unedited = self.program.weigh(self.case.inputs, BUDGET // 20)
         # It is not if the answer is too slow, or if one spelling of an idiom was its mistake.
         is_alike = self.unedited.error == self.before.error
         self.is_faithful = is_alike and not self.case.passes(self.unedited)
@@ -83,6 +83,8 @@ class Bench:
         """A familiar formula may be out of place as a whole, but it is not itself mistyped."""
         if edit.kind == "python-for-numpy" and self.before.error == "OverflowError":
             return False  # NumPy overflows there too, only more quietly
+        if self.before.text.startswith("Cannot cast ufunc"):  # the error gives its own cause
+            return edit.kind == "whole-numbers"
         return edit.kind == "extra-step" or self.formulas_gained(edit) >= 0
 
     def passes(self, edit: Edit) -> bool:

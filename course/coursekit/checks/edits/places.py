@@ -205,6 +205,8 @@ def _is_fixed(node: ast.AST) -> bool:
             return True
         case ast.Call(func=ast.Name(id="print" | "_spend_")) | ast.Assert() | ast.Raise():
             return True
+        case ast.keyword(arg="out") | ast.Expr(ast.Call(ast.Attribute(attr="shuffle"))):
+            return True
     return False
 
 

@@ -9,6 +9,7 @@ import builtins
 import copy
 import sys
 import traceback
+import tracemalloc
 from collections.abc import Callable
 from typing import Any
 
@@ -23,6 +24,7 @@ BUDGET = 450_000
 LARGEST = 5000  # entries of an array or a list, or bits of an integer, that a loop may carry
 
 _PER_NODE, _PER_CALL, _PER_OPERATION, _PER_SLOW_CALL = 1, 100, 3, 100
+_PER_MEGABYTE = 2000
 _MAY_CHANGE = np.ndarray | list | tuple
 
 
@@ -36,7 +38,7 @@ class Program:
         self.spent = 0
         self.raised_at: tuple[str, int] | None = None  # the latest error's function and line
         self.raised_in_earlier = False  # whether it came from inside an earlier answer
-        self._stop_at, self._parts = 0, parts
+        self._stop_at, self._parts, self._per_call = 0, parts, _PER_CALL
         self._tree = ast.Module(list[ast.stmt](self.functions), [])
         sound = ast.Module([source.functions[name] for name in sorted(source.sound)], [])
         slow = lent | source.names_from_scipy()
@@ -69,8 +71,19 @@ class Program:
                 power.right = exponent
         return lambda inputs, most: self._call(code, inputs, most)
 
+    def weigh(self, inputs: tuple[Any, ...], most: int) -> Outcome:
+        """Run it, and make later calls pay for its memory: big arrays are slow without any loop."""
+        answer = self.compiled()
+        tracemalloc.start()
+        try:
+            got, (_, peak) = answer(inputs, most), tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+        self._per_call = _PER_CALL + _PER_MEGABYTE * (peak // 250_000) // 4
+        return got
+
     def _call(self, code: Any, inputs: tuple[Any, ...], most: int) -> Outcome:
-        self.spent += _PER_CALL
+        self.spent += self._per_call
         self._stop_at = min(self.spent + most, BUDGET)
         names: dict[str, Any] = self._names | (copy.deepcopy(self._data) if self._data else {})
         arguments = [x.copy() if isinstance(x, np.ndarray) else x for x in inputs]

@@ -44,6 +44,8 @@ class Gauge:
     def progress(self, edit: Edit) -> Progress | None:
         """None if it does nothing that an earlier edit did not."""
         bench = self._bench
+        if edit.kind == "no-shift" and not bench.case.extreme and is_finite(bench.before):
+            return None  # nothing has overflowed, so a shift could only make up for another
         with applied(edit):
             answer = bench.program.compiled()
         case, catalogue = bench.case, bench.check.catalogue

@@ -112,6 +112,10 @@ def _of_chance() -> Iterator[Rule]:
 # Each puts right something that is there. Two of them together are still a likely story.
 SLIPS: list[Rule] = [
     *_rules("shared-array", "N", "np.copy(N)"),
+    *(
+        ("shared-array", call.format("N"), call.format("np.copy(N)"))
+        for call in ("F(A, out={})", "F(A, B, out={})", "F(A, out={}, where=B)")
+    ),
     *_rules("shared-rows", "[A] * B", "list(map(list, [A] * B))"),
     *_rules("swapped-order", "(A, B)", "(B, A)"),
     *_rules("swapped-order", "[A, B]", "[B, A]"),
@@ -248,6 +252,7 @@ REWRITES: list[Rule] = [
     *_rules("no-shift", "np.exp(A)", "np.exp(A - np.max(A, axis=-1, keepdims=True))"),
     *_rules("missing-absolute-value", "np.exp(-A)", "np.exp(-abs(A))"),
     *_rules("complement", "1 - A", "A"),
+    *(("factor-of-2", scaled, "A") for scaled in ("A / 2", "2 * A", "0.5 * A")),
     *_rules("extra-step", "F(A)", "A"),
     *_rules("extra-step", "F(A, B)", "A"),
     *_rules("extra-step", _REDUCED, "A"),
@@ -255,6 +260,7 @@ REWRITES: list[Rule] = [
     *(("extra-step", f"A {x} B", kept) for x, kept in product("|&", "AB")),
     *_rules("extra-step", "A * B * (1 - B)", "A"),
     *_rules("extra-step", "A > B", "A"),
+    *_rules("extra-step", "A >= B", "A"),
     *_rules("extra-step", "np.where(A > B, 1, 0)", "A"),
     *_rules("constant", "I", "I + 1", "I - 1", "-1", "0"),
     *_confused("operator", "A + B", "A * B"),
@@ -277,7 +283,7 @@ REWRITES: list[Rule] = [
     *_rules("missing-normalisation", "W", "W / np.sum(W, axis=-1, keepdims=True)"),
     *_rules("count", "W", "W * len(P)"),
     *_rules("fixed-value", "I", "P", "len(P)"),
-    *_rules("missing-factor", "W", "W * V", "W / V"),
+    *_rules("missing-factor", "W", "W * V", "W / V", "W / P.shape[-1]"),
     *_rules("missing-term", "W", "W + V", "W - V", "W + 1", "W - 1"),
     *_rules("missing-factor", "E", "E ** 2"),
     *_rules("index", "N", "N[1:]"),

@@ -143,6 +143,8 @@ def _go_together(first: Progress, second: Edit) -> bool:
     if first.rank == Rank.PASSES_ORDINARY:
         return second.kind == "no-shift" or not second.is_rewrite
     is_apart = first.edit.function != second.function or not {*first.edit.lines} & {*second.lines}
+    if first.edit.is_addition and second.kind == "length" and not is_apart:
+        return False  # it would correct the count that the first put in
     return _is_far_fetched(first) + _is_rewrite(second) <= is_apart
 
 
