@@ -478,6 +478,19 @@ def test_an_answer_with_big_arrays_is_run_only_a_few_times(monkeypatch):
     assert 0 < len(calls) < 40
 
 
+def test_no_edit_hands_lapack_an_infinity(monkeypatch):
+    tables, pinv = [], np.linalg.pinv
+
+    def watched(table):
+        tables.append(table)
+        return pinv(np.nan_to_num(table, posinf=0, neginf=0))
+
+    monkeypatch.setattr(np.linalg, "pinv", watched)
+    assert not judged("newton_step", NEWTON + "return np.cos(np.linalg.pinv(H) @ g)").passed
+    assert len(tables) > 100
+    assert all(np.isfinite(table).all() for table in tables)
+
+
 def test_no_edit_takes_the_brackets_from_np_c():
     body = "A = np.c_[np.ones(len(X)), X]; h = np.tanh(A @ alpha.T); H = np.c_[A[:, 0], h]; "
     body += "w = np.exp(H @ beta.T); e = w / w.sum(1, keepdims=True) - np.eye(len(beta))[y]; "

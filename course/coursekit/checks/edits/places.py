@@ -203,7 +203,9 @@ def _is_fixed(node: ast.AST) -> bool:
             return True
         case ast.Attribute(value=ast.Name(id="np" | "math")) | ast.Attribute(attr="shape"):
             return True
-        case ast.Call(func=ast.Name(id="print" | "_spend_")) | ast.Assert() | ast.Raise():
+        case ast.Call(func=ast.Name(id="print" | "_spend_" | "_finite_only_")):
+            return True
+        case ast.Assert() | ast.Raise():
             return True
         case ast.keyword(arg="out") | ast.Expr(ast.Call(ast.Attribute(attr="shuffle"))):
             return True

@@ -25,6 +25,7 @@ LARGEST = 5000  # entries of an array or a list, or bits of an integer, that a l
 
 _PER_NODE, _PER_CALL, _PER_OPERATION, _PER_SLOW_CALL = 1, 100, 3, 100
 _PER_MEGABYTE = 2000
+_BY_SVD = {"cond", "lstsq", "matrix_rank", "pinv", "polyfit", "svd", "svdvals"}
 _MAY_CHANGE = np.ndarray | list | tuple
 
 
@@ -50,7 +51,7 @@ class Program:
         self.size = sum(1 for _ in ast.walk(self._tree))
         quiet = vars(builtins) | {"print": lambda *_, **__: None}
         self._names = {"np": np, **source.values, "__builtins__": quiet, "_spend_": self._spend}
-        self._names["_exponent_"] = _exponent
+        self._names |= {"_exponent_": _exponent, "_finite_only_": _finite_only}
         self._has_powers = any(isinstance(node, ast.Pow) for node in ast.walk(self._tree))
         self._data = {n: v for n, v in source.values.items() if isinstance(v, _MAY_CHANGE)}
 
@@ -130,6 +131,15 @@ def _exponent(value: Any) -> Any:
     return value
 
 
+def _finite_only(function: Callable[..., Any]) -> Callable[..., Any]:
+    """LAPACK's singular value decomposition may never return from a table that holds infinity."""
+
+    def guarded(table: Any, *others: Any, **options: Any) -> Any:
+        return function(np.asarray_chkfinite(table), *others, **options)
+
+    return guarded
+
+
 def _size(value: Any) -> int:
     if isinstance(value, np.ndarray):
         return value.size
@@ -150,7 +160,7 @@ def _entries(outer: list[Any] | tuple[Any, ...]) -> int:
 
 
 def _meter(node: ast.AST, slow: set[str]) -> None:
-    """Make whatever can be repeated pay for each round."""
+    """Make whatever can be repeated pay for each round, and guard what could not be stopped."""
     if isinstance(node, ast.FunctionDef | ast.For | ast.While):
         node.body.insert(0, ast.Expr(_payment(node, slow)))
     elif isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
@@ -158,6 +168,8 @@ def _meter(node: ast.AST, slow: set[str]) -> None:
             loop.ifs.insert(0, _payment(node, slow))
     elif isinstance(node, ast.Lambda):
         node.body = ast.BoolOp(ast.And(), [_payment(node, slow), node.body])
+    elif isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in _BY_SVD:
+        node.func = ast.Call(ast.Name("_finite_only_", ast.Load()), [node.func], [])
 
 
 def _payment(node: ast.AST, slow: set[str]) -> ast.expr:
