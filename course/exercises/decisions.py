@@ -329,6 +329,10 @@ def _wins(p: Array, y: Array, tie: float) -> float:
     return np.mean((lead > 0) + tie * (lead == 0))
 
 
+def _wins_in_order(p: Array, y: Array, tie: float) -> float:
+    return np.mean([(a > b) + tie * (a == b) for a, b in zip(p[y == 1], p[y == 0], strict=False)])
+
+
 def _count_of_wins(p: Array, y: Array, tie: float) -> float:
     return _wins(p, y, tie) * y.sum() * (1 - y).sum()
 
@@ -398,14 +402,9 @@ roc_auc = FunctionExercise(
         ),
         Mistake(
             "paired-in-order",
-            lambda p, y: np.mean(
-                [(a > b) + (a == b) / 2 for a, b in zip(p[y == 1], p[y == 0], strict=False)]
-            ),
+            lambda p, y: _wins_in_order(p, y, 0.5),
             "Each positive meets only one negative here. It must be compared with all of them.",
-            also=[
-                lambda p, y: np.mean(list(map(np.greater, p[y == 1], p[y == 0]))),
-                lambda p, y: np.mean(list(map(np.greater_equal, p[y == 1], p[y == 0]))),
-            ],
+            also=[lambda p, y: _wins_in_order(p, y, 0), lambda p, y: _wins_in_order(p, y, 1)],
         ),
         Mistake(
             "losses-subtracted",

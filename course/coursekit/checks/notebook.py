@@ -25,9 +25,8 @@ from coursekit.checks.verdict import Verdict
 from coursekit.errors import Interrupted
 from coursekit.typesetting import typeset
 
-_SLOW = (
-    3  # seconds for the visible cases, with which the hidden ones may not fit the grader's limit
-)
+# If the visible cases take longer, the hidden ones may not fit the grader's limit.
+_SLOW_SECONDS = 3
 _watch = answer_cells.start()
 
 
@@ -70,7 +69,7 @@ def check(name: str, points: float | None = None) -> Score:
         if verdict.attempted and not stale:
             _show_derivation(visible, namespace.get(name))
         show(verdict, name, points)
-        if isinstance(visible, FunctionCheck) and verdict.passed and seconds > _SLOW:
+        if isinstance(visible, FunctionCheck) and verdict.passed and seconds > _SLOW_SECONDS:
             print(
                 f"That took {seconds:.0f} seconds. If it does so again, make it faster: the "
                 "grader adds hidden cases, and by default stops a check after 10."

@@ -17,6 +17,7 @@ from coursekit.checks.function_check import FunctionCheck
 from coursekit.checks.records import Outcome, Slip
 
 MOST_FOR_A_CALL = BUDGET // 8
+_MOST_FOR_THE_FIRST = BUDGET // 20
 
 
 class Bench:
@@ -35,15 +36,15 @@ class Bench:
         self.first = self._order[0]
         self.case, self.before = check.cases[self.first], outcomes[self.first]
 
-        self.unedited = self.program.weigh(self.case.inputs, BUDGET // 20)
+        self.unedited = self.program.weigh(self.case.inputs, _MOST_FOR_THE_FIRST)
         # It is not if the answer is too slow, or if one spelling of an idiom was its mistake.
         is_alike = self.unedited.error == self.before.error
         self.is_faithful = is_alike and not self.case.passes(self.unedited)
         # An edit that loops is stopped soon after the answer itself would have finished.
-        self.most = min(BUDGET // 20, 10 * (self.program.spent - self.program.size))
+        self.most = min(_MOST_FOR_THE_FIRST, 10 * (self.program.spent - self.program.size))
 
     def run_unedited(self) -> Outcome:
-        return self.program.compiled()(self.case.inputs, BUDGET // 20)
+        return self.program.compiled()(self.case.inputs, _MOST_FOR_THE_FIRST)
 
     def edits(self, rewrites: bool = True, kind: str = "") -> Iterator[Edit]:
         """Those of the code as it stands, while the budget lasts."""
@@ -80,11 +81,12 @@ class Bench:
             return familiar_formulas(self.program.functions) - before
 
     def is_sensible(self, edit: Edit) -> bool:
-        """A familiar formula may be out of place as a whole, but it is not itself mistyped."""
+        """Whether it fits both the answer's own error and the look of its code."""
         if edit.kind == "python-for-numpy" and self.before.error == "OverflowError":
             return False  # NumPy overflows there too, only more quietly
         if self.before.text.startswith("Cannot cast ufunc"):  # the error gives its own cause
             return edit.kind == "whole-numbers"
+        # A familiar formula may be out of place as a whole, but it is not itself mistyped.
         return edit.kind == "extra-step" or self.formulas_gained(edit) >= 0
 
     def passes(self, edit: Edit) -> bool:

@@ -199,15 +199,16 @@ def _takes_counts(node: ast.AST) -> bool:
 def _is_fixed(node: ast.AST) -> bool:
     """What has rules of its own, or cannot be the slip."""
     match node:
-        case ast.keyword(arg="axis" | "keepdims" | "dtype") | ast.Constant(value=str() | None):
+        case (
+            ast.keyword(arg="axis" | "keepdims" | "dtype" | "out")
+            | ast.Constant(value=str() | None)
+        ):
             return True
         case ast.Attribute(value=ast.Name(id="np" | "math")) | ast.Attribute(attr="shape"):
             return True
         case ast.Call(func=ast.Name(id="print" | "_spend_" | "_finite_only_")):
             return True
-        case ast.Assert() | ast.Raise():
-            return True
-        case ast.keyword(arg="out") | ast.Expr(ast.Call(ast.Attribute(attr="shuffle"))):
+        case ast.Assert() | ast.Raise() | ast.Expr(ast.Call(ast.Attribute(attr="shuffle"))):
             return True
     return False
 

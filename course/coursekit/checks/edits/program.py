@@ -24,7 +24,7 @@ BUDGET = 450_000
 LARGEST = 5000  # entries of an array or a list, or bits of an integer, that a loop may carry
 
 _PER_NODE, _PER_CALL, _PER_OPERATION, _PER_SLOW_CALL = 1, 100, 3, 100
-_PER_MEGABYTE = 2000
+_BLOCK, _PER_BLOCK = 250_000, 500  # bytes: so many that an ordinary answer pays for none
 _BY_SVD = {"cond", "lstsq", "matrix_rank", "pinv", "polyfit", "svd", "svdvals"}
 _MAY_CHANGE = np.ndarray | list | tuple
 
@@ -80,7 +80,7 @@ class Program:
             got, (_, peak) = answer(inputs, most), tracemalloc.get_traced_memory()
         finally:
             tracemalloc.stop()
-        self._per_call = _PER_CALL + _PER_MEGABYTE * (peak // 250_000) // 4
+        self._per_call = _PER_CALL + _PER_BLOCK * (peak // _BLOCK)
         return got
 
     def _call(self, code: Any, inputs: tuple[Any, ...], most: int) -> Outcome:

@@ -112,13 +112,14 @@ def _rewritten(statement: ast.stmt, is_last: bool) -> Iterator[tuple[str, ast.st
             yield "swapped-order", ast.Assign(statement.targets, swapped)
         case ast.Expr(ast.Call(func=ast.Name(id="_spend_" | "print")) | ast.Constant()):
             pass
-        case ast.Expr(ast.Call(called, inputs, [ast.keyword("out", ast.Name(out))]) as call):
-            anew = ast.unparse(ast.Call(called, inputs, []))
+        case ast.Expr(ast.Call(ufunc, inputs, [ast.keyword("out", ast.Name(out))]) as call):
+            anew = ast.unparse(ast.Call(ufunc, inputs, []))
             yield "shared-array", _statement(f"{out} = {anew}", call)
         case ast.Expr(value):
             if is_last:
                 yield "result-not-kept", ast.Return(value)
-            parts = (part for part in ast.walk(value) if part is not getattr(value, "func", None))
+            called = getattr(value, "func", None)
+            parts = (part for part in ast.walk(value) if part is not called)
             names = [n for n in parts if isinstance(n, ast.Name) and n.id != "np"]
             for name in names[:4]:
                 stored = ast.copy_location(ast.Name(name.id, ast.Store()), name)
